@@ -1,0 +1,3 @@
+//! The `tabwarden` program.
+
+fn main() {}

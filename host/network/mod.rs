@@ -1,0 +1,1 @@
+//! The proxy that holds a context's traffic to the policy.
