@@ -23,8 +23,10 @@ pub(crate) trait Gate: Send + Sync {
     /// Whether documents and responses of `site` may be read.
     fn read(&self, site: &Url) -> Result<()>;
 
-    /// Whether the script's own code may run on `site`.
-    fn allows_eval(&self, site: &Url) -> bool;
+    /// The source of a JavaScript regular expression that matches exactly the origins, as
+    /// `location.origin` spells them, on which the script's own code may run with no asking.
+    /// Init scripts start before the host hears of their document, so the page must decide.
+    fn eval_origins(&self) -> String;
 
     /// Whether the cookies, storage and credential headers of `site` may be seen and set.
     fn cookies(&self, site: &Url) -> Result<()>;
