@@ -1,0 +1,1 @@
+//! The proxy, on a made-up internet that leads to loopback servers.
