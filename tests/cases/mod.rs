@@ -1,1 +1,4 @@
-//! Tests: cases.
+//! Whole flows with known results.
+
+mod demo;
+mod pages;

@@ -1,0 +1,37 @@
+# Each target first installs what it needs and cannot find; see scripts/setup.sh.
+.PHONY: demo test lint format bench
+
+TSCONFIGS := $(shell find . \( -name node_modules -o -name target \) -prune -o -name tsconfig.json -print)
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh benches/apps/*.sh benches/apps/*/*.sh)
+RUFF := target/python/bin/ruff
+
+# A script shops in the bundled example shop, and is refused one step.
+demo:
+	@scripts/setup.sh rust browser
+	cargo run --locked -- run examples/shop/order.ts --serve examples/shop/site --deny localhost
+
+test: lint
+	@scripts/setup.sh test-browsers
+	cargo test --locked --no-fail-fast
+
+lint:
+	@scripts/setup.sh rust node shellcheck python
+	cargo fmt --all --check
+	npx biome check --error-on-warnings
+	for config in $(TSCONFIGS); do npx tsc --project "$$config" || exit; done
+	shellcheck $(SHELL_SCRIPTS)
+	$(RUFF) format --check
+	$(RUFF) check
+	cargo clippy --locked --all-targets -- --deny warnings
+
+format:
+	@scripts/setup.sh rust node python
+	cargo fmt --all
+	npx biome check --write
+	$(RUFF) format
+
+# For example: make bench ARGS='--peers tabwarden,playwright --rounds 3 apps'. ARGS=--help lists the options.
+bench:
+	@scripts/setup.sh rust browser node bench-peers
+	cargo build --locked --release
+	@benches/run.mjs $(ARGS)

@@ -1,0 +1,12 @@
+// Runs a flow.mjs under Playwright, with its defaults.
+import { chromium } from 'playwright-core';
+import { executablePath, flow, input } from './runner.mjs';
+
+const browser = await chromium.launch({ executablePath });
+try {
+  const context = await browser.newContext();
+  const page = await context.newPage();
+  console.log(JSON.stringify(await flow({ page, context, browser, input })));
+} finally {
+  await browser.close();
+}
