@@ -1,1 +1,133 @@
-//! Sites, grants and approval. Nothing here does I/O on a script's behalf.
+//! What the user has granted, and what follows from it. Nothing here does any I/O.
+
+mod approver;
+mod decide;
+mod site;
+mod usage;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use approver::{Answer, Approver, Question, printable};
+pub(crate) use decide::{Decision, Grant, Need, Ruling};
+pub(crate) use site::Endpoint;
+pub use site::Site;
+pub(crate) use usage::Usage;
+
+use crate::command::{Error, Result};
+
+/// What a session may do. The default grants nothing. Each field is the flag of the same name.
+///
+/// ```
+/// let policy = tabwarden::Policy { allow: vec!["example.com".parse()?], ..Default::default() };
+/// assert_eq!(policy, tabwarden::Policy::from_toml("allow = ['Example.com/']")?);
+/// # Ok::<(), tabwarden::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Policy {
+    /// The version of the stored form.
+    pub version: PolicyVersion,
+    /// Sites to open, read and send input to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow: Vec<Site>,
+    /// Sites to open and read. Input is denied without asking.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_read: Vec<Site>,
+    /// Sites to read, where the user approves each navigation and input.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ask: Vec<Site>,
+    /// Sites that nothing may reach.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deny: Vec<Site>,
+    /// Sites that pages may load from where the network is strict.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_load: Vec<Site>,
+    /// Names that may resolve to a private or loopback address.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_private: Vec<Site>,
+    /// Whether the script's own code may run on `allow` sites. It makes the network strict.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_eval: bool,
+    /// Whether the cookies, storage and credential headers of `allow` sites may be read and set.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_cookies: bool,
+    /// Whether copy, cut and paste may reach the clipboard.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_clipboard: bool,
+    /// Whether the configured model may be called.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_model: bool,
+    /// Every grant above, for every site. It grants no files, and `deny` and `ask` still win.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_all: bool,
+    /// Whether pages load from granted sites alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub strict_network: bool,
+    /// Folders to read and upload from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dir: Vec<PathBuf>,
+    /// The folder to write and download to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub out: Option<PathBuf>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Policy {
+    /// Reads a policy file's text. An unknown key is an error.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            Error::invalid(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
+        })
+    }
+
+    /// Writes the text of a policy file.
+    pub fn to_toml(&self) -> Result<String> {
+        toml::to_string(self).map_err(|error| Error::invalid(format!("cannot write the policy: {error}")))
+    }
+
+    /// Adds the rules of `other`. Its output folder, if it has one, replaces this one's.
+    pub fn extend(&mut self, other: Self) {
+        self.allow.extend(other.allow);
+        self.allow_read.extend(other.allow_read);
+        self.ask.extend(other.ask);
+        self.deny.extend(other.deny);
+        self.allow_load.extend(other.allow_load);
+        self.allow_private.extend(other.allow_private);
+        self.allow_eval |= other.allow_eval;
+        self.allow_cookies |= other.allow_cookies;
+        self.allow_clipboard |= other.allow_clipboard;
+        self.allow_model |= other.allow_model;
+        self.allow_all |= other.allow_all;
+        self.strict_network |= other.strict_network;
+        self.dir.extend(other.dir);
+        self.out = other.out.or(self.out.take());
+    }
+}
+
+/// The version of a stored [`Policy`]. A file that names none is version 1, the only one so far.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct PolicyVersion;
+
+impl TryFrom<u32> for PolicyVersion {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            1 => Ok(Self),
+            _ => Err(format!("this tabwarden reads policies of version 1, not {version}")),
+        }
+    }
+}
+
+impl From<PolicyVersion> for u32 {
+    fn from(_: PolicyVersion) -> Self {
+        1
+    }
+}

@@ -1,0 +1,287 @@
+//! The sites that rules name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use url::{Host, Url};
+
+use crate::command::{Error, Result};
+
+/// A set of origins: `example.com` (with its `www.`, on any port), `example.com:8443`, `https://example.com`,
+/// `*.example.com` (it and its subdomains), an IP address, or `*`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Site {
+    /// None for every host.
+    host: Option<Host>,
+    subdomains: bool,
+    /// Always known if `secure` is.
+    port: Option<u16>,
+    secure: Option<bool>,
+}
+
+/// Where a URL or a connection leads, in the one spelling that sites are compared in.
+#[derive(Debug, Clone)]
+pub(crate) struct Endpoint {
+    host: Host,
+    port: u16,
+    /// The proxy sees no scheme.
+    secure: Option<bool>,
+}
+
+impl Endpoint {
+    pub fn new(host: &Host, port: u16) -> Self {
+        Self { host: canonical(host.clone()), port, secure: None }
+    }
+
+    /// None for a URL that is not of the web.
+    pub fn of(url: &Url) -> Option<Self> {
+        let secure = match url.scheme() {
+            "https" | "wss" => true,
+            "http" | "ws" => false,
+            _ => return None,
+        };
+        Some(Self { secure: Some(secure), ..Self::new(&url.host()?.to_owned(), url.port_or_known_default()?) })
+    }
+
+    /// The site that a person would grant to reach it.
+    pub fn site(&self) -> Site {
+        let usual = matches!(self.port, 80 | 443) && !is_literal(&self.host);
+        Site { host: Some(self.host.clone()), subdomains: false, port: (!usual).then_some(self.port), secure: None }
+    }
+}
+
+fn canonical(host: Host) -> Host {
+    match host {
+        Host::Domain(name) => Host::Domain(name.trim_end_matches('.').to_ascii_lowercase()),
+        Host::Ipv6(address) => address.to_ipv4_mapped().map_or(host, Host::Ipv4),
+        Host::Ipv4(_) => host,
+    }
+}
+
+/// Whether no name server has a say in where `host` leads.
+fn is_literal(host: &Host) -> bool {
+    match host {
+        Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+        Host::Ipv4(_) | Host::Ipv6(_) => true,
+    }
+}
+
+/// What comes before `.parent` in `name`.
+fn labels_above<'a>(name: &'a Host, parent: &Host) -> Option<&'a str> {
+    match (name, parent) {
+        (Host::Domain(name), Host::Domain(parent)) => name.strip_suffix(parent)?.strip_suffix('.'),
+        _ => None,
+    }
+}
+
+impl Site {
+    pub(crate) const ANY: Self = Self { host: None, subdomains: false, port: None, secure: None };
+
+    /// The narrowest usual site that covers `url`, if that is a web address.
+    pub fn of(url: &Url) -> Option<Self> {
+        Endpoint::of(url).map(|endpoint| endpoint.site())
+    }
+
+    pub(crate) fn covers(&self, endpoint: &Endpoint) -> bool {
+        self.covers_host(&endpoint.host)
+            && self.port.is_none_or(|port| port == endpoint.port)
+            && self.secure.zip(endpoint.secure).is_none_or(|(wanted, actual)| wanted == actual)
+    }
+
+    fn covers_host(&self, host: &Host) -> bool {
+        self.host.as_ref().is_none_or(|own| {
+            own == host || labels_above(host, own).is_some_and(|labels| self.subdomains || labels == "www")
+        })
+    }
+
+    /// Whether it names an address or `localhost`, and so means what it says even if that is private.
+    pub(crate) fn is_literal(&self) -> bool {
+        self.host.as_ref().is_some_and(is_literal)
+    }
+
+    /// Of two sites that cover an endpoint, the narrower has the greater value.
+    pub(crate) fn narrowness(&self) -> impl Ord + use<> {
+        let name_length = self.host.as_ref().map(|host| host.to_string().len());
+        (name_length, !self.subdomains, self.port.is_some(), self.secure.is_some())
+    }
+
+    /// A place in this site that a cookie for `domain` is sent to. Cookies know no ports.
+    pub(crate) fn receiver_of(&self, domain: &str) -> Option<Endpoint> {
+        let owner = canonical(Host::parse(domain.trim_start_matches('.')).ok()?);
+        let host = if self.covers_host(&owner) {
+            owner
+        } else {
+            self.host.clone().filter(|own| domain.starts_with('.') && labels_above(own, &owner).is_some())?
+        };
+        Some(Endpoint { host, port: self.port.unwrap_or(443), secure: self.secure })
+    }
+
+    /// Reads `host`, `host:port` or `*.host`.
+    fn parse_authority(authority: &str, secure: Option<bool>) -> Result<Self, &'static str> {
+        if authority.contains('@') {
+            return Err("it has a user name");
+        }
+        let bracketed = authority.parse::<std::net::Ipv6Addr>().map(|address| format!("[{address}]"));
+        let authority = bracketed.as_deref().unwrap_or(authority);
+        let (name, port) = match authority.rsplit_once(':').filter(|_| !authority.ends_with(']')) {
+            Some((name, port)) => {
+                let port = port.parse::<std::num::NonZeroU16>().map_err(|_| "its port must be from 1 to 65535")?;
+                (name, Some(port.get()))
+            }
+            None => (authority, secure.map(default_port)),
+        };
+        if name == "*" {
+            return Ok(Self { port, secure, ..Self::ANY });
+        }
+        let parent = name.strip_prefix("*.");
+        let host = canonical(Host::parse(parent.unwrap_or(name)).map_err(|_| "it is no host name or IP address")?);
+        let is_label = |label: &str| {
+            !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        match &host {
+            Host::Domain(name) if name.contains('*') => Err("`*` can only stand first, as in *.example.com"),
+            Host::Domain(name) if !name.split('.').all(is_label) => Err("it is no host name or IP address"),
+            // With its last dots gone, `1..` would read as an address.
+            Host::Domain(name) if Host::parse(name).as_ref() != Ok(&host) => Err("it is no host name or IP address"),
+            Host::Ipv4(_) | Host::Ipv6(_) if parent.is_some() => Err("an address has no subdomains"),
+            _ => Ok(Self { host: Some(host), subdomains: parent.is_some(), port, secure }),
+        }
+    }
+}
+
+fn default_port(secure: bool) -> u16 {
+    if secure { 443 } else { 80 }
+}
+
+impl FromStr for Site {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refuse = |why: &str| Error::invalid(format!("{text:?} is not a site: {why}"));
+        let (secure, rest) = match text.trim().split_once("://") {
+            None => (None, text.trim()),
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("https") => (Some(true), rest),
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("http") => (Some(false), rest),
+            Some(_) => return Err(refuse("its scheme must be http or https")),
+        };
+        let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+        let site = Self::parse_authority(authority, secure).map_err(refuse)?;
+        match path {
+            "" | "/" => Ok(site),
+            _ => Err(refuse(&format!("a rule cannot be kept to a path; use {site}"))),
+        }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(secure) = self.secure {
+            formatter.write_str(if secure { "https://" } else { "http://" })?;
+        }
+        match &self.host {
+            None => formatter.write_str("*")?,
+            Some(host) if self.subdomains => write!(formatter, "*.{host}")?,
+            Some(host) => write!(formatter, "{host}")?,
+        }
+        match self.port.filter(|&port| Some(port) != self.secure.map(default_port)) {
+            Some(port) => write!(formatter, ":{port}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl TryFrom<String> for Site {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Site> for String {
+    fn from(site: Site) -> Self {
+        site.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn covers(site: &str, url: &str) -> bool {
+        site.parse::<Site>().unwrap().covers(&Endpoint::of(&url.parse().unwrap()).unwrap())
+    }
+
+    #[test]
+    fn each_form_covers_what_it_says() {
+        for (site, inside, outside) in [
+            ("example.com", "http://www.example.com:81", "http://shop.example.com"),
+            (" EXAMPLE.com./ ", "wss://example.com.", "http://notexample.com"),
+            ("example.com", "https://example.com", "https://example.com.evil.test"),
+            ("example.com", "https://evil.test@example.com", "https://example.com@evil.test"),
+            ("example.com:8443", "https://example.com:8443", "https://example.com"),
+            ("HTTPS://example.com", "wss://example.com", "http://example.com:443"),
+            ("https://example.com", "https://www.example.com", "https://example.com:8443"),
+            ("*.example.com", "http://a.b.example.com", "http://aexample.com"),
+            ("*.example.com", "http://example.com", "http://com"),
+            ("Bücher.example", "http://xn--bcher-kva.example", "http://bucher.example"),
+            ("127.0.0.1", "http://0x7f.1:9", "http://localhost"),
+            ("2130706433", "http://[::ffff:127.0.0.1]", "http://127.0.0.2"),
+            ("::1", "http://[0::1]:9", "http://127.0.0.1"),
+            ("[::1]:9", "http://[::1]:9", "http://[::1]:10"),
+            ("*:8080", "http://a.test:8080", "http://a.test"),
+        ] {
+            assert!(covers(site, inside), "{site} should cover {inside}");
+            assert!(!covers(site, outside), "{site} should not cover {outside}");
+        }
+    }
+
+    #[test]
+    fn a_bad_site_is_refused_with_the_cause() {
+        for (site, cause) in [
+            ("https://Example.com/admin", "use https://example.com"),
+            ("example.com?q", "use example.com"),
+            ("", "no host name"),
+            ("a b", "no host name"),
+            (".example.com", "no host name"),
+            ("a.com;b.com", "no host name"),
+            ("a.*.com", "can only stand first"),
+            ("*.10.0.0.1", "no subdomains"),
+            ("example.com:99999", "port"),
+            ("file:///etc", "scheme"),
+            ("me@example.com", "user name"),
+        ] {
+            let message = site.parse::<Site>().unwrap_err().message;
+            assert!(message.contains(cause), "{site}: {message}");
+        }
+    }
+
+    #[test]
+    fn whatever_parses_prints_as_itself_and_covers_no_stranger() {
+        let pieces =
+            ["a", "B", "www", "é", ".", ".", "*", "*.", ":", "80", "1", "/", "https://", "[", "]", "::", "%2e", " ", "。"];
+        let stranger = Endpoint::of(&"https://stranger.test".parse().unwrap()).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut parsed = 0;
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(1..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let Ok(site) = text.parse::<Site>() else { continue };
+            parsed += 1;
+            assert_eq!(site.to_string().parse().as_ref(), Ok(&site), "{text:?}");
+            assert!(site.host.is_none() || !site.covers(&stranger), "{text:?}");
+        }
+        assert!(parsed > 1000);
+    }
+
+    #[test]
+    fn a_cookie_belongs_to_the_sites_that_receive_it() {
+        let site: Site = "app.example.com:8443".parse().unwrap();
+        for (domain, received) in
+            [("app.example.com", true), (".example.com", true), ("example.com", false), (".ample.com", false)]
+        {
+            assert_eq!(site.receiver_of(domain).is_some(), received, "{domain}");
+        }
+    }
+}
