@@ -156,6 +156,22 @@ impl Policy {
         }
     }
 
+    /// The decision on [`Need::Eval`] as a JavaScript regular expression over origins, for pages to apply.
+    pub(crate) fn eval_origins(&self) -> String {
+        fn none_of<'a>(sites: impl Iterator<Item = &'a Site>) -> String {
+            sites.map(|site| format!("(?!{})", site.origin_pattern())).collect()
+        }
+        if !self.decide_grant(Grant::Eval).allows() {
+            return "(?!)".into();
+        }
+        let mut alternatives = String::from("(?!)");
+        for site in self.allow.iter().chain(self.allow_all.then_some(&Site::ANY)) {
+            let narrower = self.allow_read.iter().filter(|read_only| read_only.narrowness() > site.narrowness());
+            alternatives += &format!("|{}(?:{})", none_of(narrower), site.origin_pattern());
+        }
+        format!("^{}(?:{alternatives})", none_of(self.deny.iter().chain(&self.ask)))
+    }
+
     /// The rule by which `endpoint` may be at a private or loopback address.
     pub(crate) fn private_rule(&self, endpoint: &Endpoint) -> Option<&Site> {
         let literals = self.granted_sites().chain(&self.allow_load).filter(|site| site.is_literal());

@@ -10,7 +10,7 @@ use crate::command::{Error, Result};
 
 /// A set of origins: `example.com` (with its `www.`, on any port), `example.com:8443`, `https://example.com`,
 /// `*.example.com` (it and its subdomains), an IP address, or `*`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Site {
     /// None for every host.
@@ -105,6 +105,31 @@ impl Site {
     pub(crate) fn narrowness(&self) -> impl Ord + use<> {
         let name_length = self.host.as_ref().map(|host| host.to_string().len());
         (name_length, !self.subdomains, self.port.is_some(), self.secure.is_some())
+    }
+
+    /// A JavaScript regular expression for the origins that it covers, as `location.origin` spells them.
+    pub(crate) fn origin_pattern(&self) -> String {
+        let host = match &self.host {
+            None => r"(?:[^:]+|\[.+\])".to_owned(),
+            Some(Host::Domain(name)) => {
+                let above = if self.subdomains { r"(?:[^:]+\.)?" } else { r"(?:www\.)?" };
+                format!(r"{above}{}\.*", name.replace('.', r"\."))
+            }
+            Some(Host::Ipv4(address)) => {
+                let mapped = Host::<String>::Ipv6(address.to_ipv6_mapped());
+                format!("(?:{}|{})", regex::escape(&address.to_string()), regex::escape(&mapped.to_string()))
+            }
+            Some(address) => regex::escape(&address.to_string()),
+        };
+        let schemes = [("http", false), ("https", true)].into_iter();
+        let origins = schemes.filter(|(_, secure)| self.secure.is_none_or(|own| own == *secure)).map(
+            |(scheme, secure)| match self.port {
+                None => format!(r"{scheme}://{host}(?::\d+)?$"),
+                Some(port) if port == default_port(secure) => format!("{scheme}://{host}$"),
+                Some(port) => format!("{scheme}://{host}:{port}$"),
+            },
+        );
+        origins.collect::<Vec<_>>().join("|")
     }
 
     /// A place in this site that a cookie for `domain` is sent to. Cookies know no ports.
@@ -235,6 +260,11 @@ mod tests {
         ] {
             assert!(covers(site, inside), "{site} should cover {inside}");
             assert!(!covers(site, outside), "{site} should not cover {outside}");
+
+            let pattern = format!("^(?:{})", site.parse::<Site>().unwrap().origin_pattern());
+            let origin = |url: &str| Url::parse(&url.replace("wss:", "https:")).unwrap().origin().ascii_serialization();
+            let matches = |url| regex::Regex::new(&pattern).unwrap().is_match(&origin(url));
+            assert!(matches(inside) && !matches(outside), "{pattern}");
         }
     }
 
@@ -260,8 +290,10 @@ mod tests {
 
     #[test]
     fn whatever_parses_prints_as_itself_and_covers_no_stranger() {
-        let pieces =
-            ["a", "B", "www", "é", ".", ".", "*", "*.", ":", "80", "1", "/", "https://", "[", "]", "::", "%2e", " ", "。"];
+        let pieces = [
+            "a", "B", "www", "é", ".", ".", "*", "*.", ":", "80", "1", "/", "https://", "[", "]", "::", "%2e", " ",
+            "。",
+        ];
         let stranger = Endpoint::of(&"https://stranger.test".parse().unwrap()).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let mut parsed = 0;

@@ -14,7 +14,8 @@ pub(crate) struct Usage {
     read: BTreeSet<Site>,
     acted_on: BTreeSet<Site>,
     loaded: BTreeMap<Site, Endpoint>,
-    /// The switches and folders alone.
+    init_scripts: bool,
+    /// The grants that are one switch each.
     switches: Policy,
 }
 
@@ -31,6 +32,11 @@ impl Usage {
         self.switches.allow_cookies |= need == Need::Cookies;
     }
 
+    /// Takes back a load that the rules allowed by name, but whose address was refused.
+    pub fn forget_load(&mut self, site: &Site) {
+        self.loaded.remove(site);
+    }
+
     pub fn note_grant(&mut self, grant: Grant) {
         match grant {
             Grant::Eval => self.switches.allow_eval = true,
@@ -39,15 +45,25 @@ impl Usage {
         }
     }
 
-    pub fn used_eval(&self) -> bool {
-        self.switches.allow_eval
+    /// Init scripts run on every site that allows eval.
+    pub fn note_init_script(&mut self) {
+        self.init_scripts = true;
+    }
+
+    /// The sites that were read or acted on.
+    pub fn sites(&self) -> Vec<Site> {
+        self.read.union(&self.acted_on).cloned().collect()
     }
 
     /// The smallest policy that allows all that was noted, and lets pages load nothing that `granted` stopped.
     pub fn policy(&self, granted: &Policy, dir: Vec<PathBuf>, out: Option<PathBuf>) -> Policy {
+        let scripted = self.loaded.iter().filter(|(site, endpoint)| {
+            self.init_scripts && self.read.contains(site) && granted.decide(Need::Eval, endpoint).allows()
+        });
+        let allow: BTreeSet<Site> = scripted.map(|(site, _)| site).chain(&self.acted_on).cloned().collect();
         let mut policy = Policy {
-            allow: self.acted_on.iter().cloned().collect(),
-            allow_read: self.read.difference(&self.acted_on).cloned().collect(),
+            allow_read: self.read.difference(&allow).cloned().collect(),
+            allow: allow.into_iter().collect(),
             deny: granted.deny.clone(),
             strict_network: granted.is_strict() && !self.switches.allow_eval,
             dir,

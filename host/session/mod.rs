@@ -1,1 +1,170 @@
-//! The gate that every command passes through.
+//! The gate that every command passes: classify, decide, drive, trace.
+
+mod builder;
+mod cookies;
+mod describe;
+mod dispatch;
+mod files;
+mod gate;
+mod launcher;
+mod redact;
+mod request;
+mod set_cookie;
+mod state;
+mod ticket;
+mod trace;
+mod warden;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+
+pub use builder::SessionBuilder;
+use files::Files;
+use gate::SessionGate;
+pub(crate) use launcher::Launcher;
+use state::Logins;
+use ticket::Ticket;
+use trace::Line;
+use warden::Warden;
+
+use crate::browser::{Browser, Caps, Driver, Ids};
+use crate::command::{Clock, Code, Command, ContextInfo, ContextOptions, Error, Event, Reply, Result, Timed};
+use crate::limits::Limits;
+use crate::policy::Policy;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+type LogSink = Box<dyn Fn(&str, &str) + Send + Sync>;
+
+/// Contexts and tabs under one policy. Clones share them, and dropping the last closes them.
+#[derive(Clone)]
+pub struct Session(Arc<Shared>);
+
+struct Shared {
+    launcher: Arc<Launcher>,
+    warden: Arc<Warden>,
+    gate: Arc<SessionGate>,
+    ids: Arc<Ids>,
+    /// The lock is fair, so commands that wait for the first tab keep their order.
+    open: tokio::sync::Mutex<Option<Arc<Open>>>,
+    limits: Limits,
+    files: Files,
+    logins: Logins,
+    base_url: Option<String>,
+    log_sink: Option<LogSink>,
+    logged: AtomicUsize,
+}
+
+/// A session's hold on one browser process.
+struct Open {
+    browser: Arc<Browser>,
+    driver: Driver,
+}
+
+impl Session {
+    /// Carries out one command if the policy allows it, within 30 s unless [`Command::within`] says otherwise.
+    ///
+    /// Commands start in the order of their first poll. Dropping the future cancels one that has not acted yet.
+    pub async fn execute(&self, command: impl Into<Timed>) -> Result<Reply> {
+        let Timed { command, timeout } = command.into();
+        let ticket = Ticket::new(&self.0.warden, &command);
+        let result = self.dispatch(&ticket, timeout.unwrap_or(DEFAULT_TIMEOUT)).await;
+        ticket.close(result.map_err(|error| self.0.warden.explain_timeout(error)))
+    }
+
+    /// Subscribes to events from now on. A subscriber that falls 16,384 behind misses those that follow.
+    pub fn events(&self) -> mpsc::Receiver<Event> {
+        self.0.warden.subscribe()
+    }
+
+    /// The session's caps.
+    pub fn limits(&self) -> &Limits {
+        &self.0.limits
+    }
+
+    /// Passes a line of the script's log to the sink and the trace.
+    pub fn log(&self, level: &str, text: &str) -> Result<()> {
+        let (size, limit) = (level.len() + text.len() + 1, self.0.limits.log_bytes);
+        if self.0.logged.fetch_add(size, Ordering::Relaxed) + size > limit {
+            return Err(Error::new(Code::Limit, format!("the log is over its limit of {limit} bytes (--max-log)")));
+        }
+        if let Some(sink) = &self.0.log_sink {
+            sink(level, text);
+        }
+        self.0.warden.record(&Line::Log { level, text })
+    }
+
+    /// The smallest policy that allows all that the session has done, the user's approvals included.
+    pub fn used_policy(&self) -> Policy {
+        let (dir, out) = self.0.files.used_folders();
+        self.0.warden.used_policy(dir, out)
+    }
+
+    pub(crate) fn clock(&self) -> &Clock {
+        &self.0.warden.clock
+    }
+
+    /// Opens the first tab ahead of the first command, which will meet any failure for itself.
+    pub(crate) async fn warm(&self) {
+        let _ = self.open().await;
+    }
+
+    /// Ends a run's part of the trace.
+    pub(crate) fn record_end(&self, result: &Result<serde_json::Value>) -> Result<()> {
+        self.0.warden.record(&Line::End { value: result.as_ref().ok(), error: result.as_ref().err() })
+    }
+
+    /// The driver, with a first context and tab if there were none.
+    async fn open(&self) -> Result<Arc<Open>> {
+        let shared = &*self.0;
+        let mut slot = shared.open.lock().await;
+        if slot.take_if(|open| !open.browser.is_alive()).is_some() {
+            let error = Error::new(Code::Browser, "the browser has exited, and its tabs are gone");
+            return Err(error.note("the next command starts another"));
+        }
+        if let Some(open) = &*slot {
+            return Ok(open.clone());
+        }
+        let browser = shared.launcher.browser()?;
+        let caps = Caps { tabs: shared.limits.max_tabs, download_bytes: shared.limits.file_bytes };
+        let driver = Driver::new(browser.clone(), shared.gate.clone(), self.clock().clone(), caps, shared.ids.clone());
+        let open = Open { browser, driver };
+        let options = Box::new(self.with_defaults(ContextOptions::default()));
+        let Reply::Id(context) = open.own(Command::NewContext { options }).await? else { return Err(wrong_reply()) };
+        open.own(Command::NewTab { context }).await?;
+        Ok(slot.insert(Arc::new(open)).clone())
+    }
+
+    /// Lets go of `open`, so that the next command starts afresh.
+    async fn release(&self, open: &Arc<Open>) {
+        self.0.open.lock().await.take_if(|current| Arc::ptr_eq(current, open));
+    }
+
+    /// Every context starts from the session's base URL and saved logins, unless it brings its own.
+    fn with_defaults(&self, options: ContextOptions) -> ContextOptions {
+        ContextOptions {
+            base_url: options.base_url.or_else(|| self.0.base_url.clone()),
+            storage_state: options.storage_state.or_else(|| self.0.logins.loaded.clone()),
+            ..options
+        }
+    }
+}
+
+impl Open {
+    /// Carries out a command of the session's own, which no script asked for.
+    async fn own(&self, command: Command) -> Result<Reply> {
+        self.driver.execute(&command, &ticket::NoInput, DEFAULT_TIMEOUT).await
+    }
+
+    async fn contexts(&self) -> Result<Vec<ContextInfo>> {
+        let Reply::Contexts(contexts) = self.own(Command::Contexts).await? else { return Err(wrong_reply()) };
+        Ok(contexts)
+    }
+}
+
+fn wrong_reply() -> Error {
+    Error::new(Code::Browser, "the driver gave a reply of the wrong kind")
+}

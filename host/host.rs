@@ -1,0 +1,90 @@
+//! The owner of the browser and the Wasm engine.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::browser::Launch;
+use crate::command::Result;
+use crate::network::{Network, Upstream};
+use crate::policy::Policy;
+use crate::session::{Launcher, SessionBuilder};
+
+/// One browser and one Wasm engine, for any number of sessions and runs. Clones share them.
+///
+/// The browser starts when it is first needed, and again after a crash. It ends when the host and its
+/// sessions have all been dropped.
+#[derive(Clone)]
+pub struct Host {
+    launcher: Arc<Launcher>,
+}
+
+impl Host {
+    /// Starts to describe a host.
+    pub fn builder() -> HostBuilder {
+        HostBuilder::default()
+    }
+
+    /// Starts the browser now, without waiting for it. Needs a Tokio runtime.
+    pub fn warm(&self) -> Result<()> {
+        self.launcher.browser().map(drop)
+    }
+
+    /// Starts to describe a session, which shares nothing with any other but the browser process.
+    pub fn session(&self, policy: Policy) -> SessionBuilder {
+        SessionBuilder::new(self.launcher.clone(), policy)
+    }
+
+    /// Keeps pages away from a server of your own on this machine, whatever their policy grants.
+    pub fn reserve_port(&self, port: u16) {
+        self.launcher.network.reserve_port(port);
+    }
+
+    /// Ends the browser now and removes its profile. A later command starts another.
+    pub fn close(&self) {
+        self.launcher.close();
+    }
+}
+
+/// How a [`Host`] finds, starts and connects its browser.
+#[derive(Default)]
+#[must_use]
+pub struct HostBuilder {
+    launch: Launch,
+    proxy: Option<String>,
+}
+
+impl HostBuilder {
+    /// The Chromium, Chrome or Edge to run. Otherwise `TABWARDEN_BROWSER` names it, or it is found.
+    pub fn browser(mut self, path: impl Into<PathBuf>) -> Self {
+        self.launch.path = Some(path.into());
+        self
+    }
+
+    /// Whether the browser shows its windows.
+    pub fn headed(mut self, headed: bool) -> Self {
+        self.launch.headed = headed;
+        self
+    }
+
+    /// Whether the browser runs without its own sandbox.
+    pub fn no_sandbox(mut self, no_sandbox: bool) -> Self {
+        self.launch.no_sandbox = no_sandbox;
+        self
+    }
+
+    /// The URL of an HTTP proxy to go through, in place of `HTTPS_PROXY`. An empty one means none.
+    pub fn proxy(mut self, url: impl Into<String>) -> Self {
+        self.proxy = Some(url.into());
+        self
+    }
+
+    /// Makes the host. It starts nothing yet.
+    pub fn build(self) -> Result<Host> {
+        let network = Network::new(Upstream::new(self.proxy.as_deref())?);
+        self.build_on(network)
+    }
+
+    pub(crate) fn build_on(self, network: Network) -> Result<Host> {
+        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)) })
+    }
+}

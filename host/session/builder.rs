@@ -1,0 +1,129 @@
+//! Setting up a session.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use url::Url;
+
+use super::trace::Trace;
+use super::warden::ActionHook;
+use super::{Files, Launcher, LogSink, Logins, Session, SessionGate, Shared, Warden, cookies, state};
+use crate::command::Result;
+use crate::limits::Limits;
+use crate::policy::{Approver, Policy};
+
+/// Describes a [`Session`]. It comes from [`Host::session`](crate::Host::session).
+#[must_use]
+pub struct SessionBuilder {
+    launcher: Arc<Launcher>,
+    policy: Policy,
+    approver: Option<Arc<dyn Approver>>,
+    limits: Limits,
+    trace: Option<PathBuf>,
+    state: Option<PathBuf>,
+    save_state: Option<PathBuf>,
+    protected: Vec<PathBuf>,
+    base_url: Option<Url>,
+    log_sink: Option<LogSink>,
+    action_hook: Option<ActionHook>,
+}
+
+impl SessionBuilder {
+    pub(crate) fn new(launcher: Arc<Launcher>, policy: Policy) -> Self {
+        Self {
+            launcher,
+            policy,
+            approver: None,
+            limits: Limits::default(),
+            trace: None,
+            state: None,
+            save_state: None,
+            protected: Vec::new(),
+            base_url: None,
+            log_sink: None,
+            action_hook: None,
+        }
+    }
+
+    /// Who answers what the policy leaves open. With none, all of that is denied.
+    pub fn approver(mut self, approver: impl Approver + 'static) -> Self {
+        self.approver = Some(Arc::new(approver));
+        self
+    }
+
+    /// Caps in place of the default ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Writes every command, event and log line to `path` as JSON Lines, in place of what it held.
+    pub fn trace(mut self, path: impl Into<PathBuf>) -> Self {
+        self.trace = Some(path.into());
+        self
+    }
+
+    /// Starts each context with the granted sites' cookies and storage from a Playwright `storageState` file.
+    pub fn state(mut self, path: impl Into<PathBuf>) -> Self {
+        self.state = Some(path.into());
+        self
+    }
+
+    /// Where [`Session::save_state`] writes.
+    pub fn save_state_to(mut self, path: impl Into<PathBuf>) -> Self {
+        self.save_state = Some(path.into());
+        self
+    }
+
+    /// Keeps a file from the script even inside a granted folder, as the trace and state files are kept.
+    pub fn protect(mut self, path: impl Into<PathBuf>) -> Self {
+        self.protected.push(path.into());
+        self
+    }
+
+    /// What relative URLs are resolved against. It grants nothing.
+    pub fn base_url(mut self, url: Url) -> Self {
+        self.base_url = Some(url);
+        self
+    }
+
+    /// Receives the level and text of each line that the script logs. See [`printable`](crate::printable).
+    pub fn log(mut self, sink: impl Fn(&str, &str) + Send + Sync + 'static) -> Self {
+        self.log_sink = Some(Box::new(sink));
+        self
+    }
+
+    /// Called just before the session first sends input, eval or a request, after which a run is no
+    /// longer safe to repeat. An error stops that action, and the next one calls `hook` again.
+    pub fn before_first_action(mut self, hook: impl FnMut() -> Result<()> + Send + 'static) -> Self {
+        self.action_hook = Some(Box::new(hook));
+        self
+    }
+
+    /// Opens the session's files and folders. Its first tab opens with its first command.
+    pub fn build(self) -> Result<Session> {
+        let saved = self.state.as_deref().map(state::load).transpose()?;
+        let own_files: Vec<_> = self.protected.iter().chain(&self.state).chain(&self.save_state).cloned().collect();
+        let files = Files::new(&self.policy, own_files.iter().chain(&self.trace), self.limits.file_bytes)?;
+        self.save_state.as_deref().map(state::check_destination).transpose()?;
+        let trace = self.trace.map(|path| Trace::create(&path, &own_files, &self.policy)).transpose()?;
+        if let (Some(trace), Some(saved)) = (&trace, &saved) {
+            trace.learn_state(saved);
+        }
+        let warden = Arc::new(Warden::new(self.policy, self.approver, trace, self.action_hook));
+        let loaded = saved.map(|saved| cookies::readable_part(&warden, saved));
+        Ok(Session(Arc::new(Shared {
+            gate: Arc::new(SessionGate::new(warden.clone(), self.launcher.network.clone())),
+            launcher: self.launcher,
+            warden,
+            ids: Arc::default(),
+            open: tokio::sync::Mutex::default(),
+            limits: self.limits,
+            files,
+            logins: Logins::new(loaded, self.save_state),
+            base_url: self.base_url.map(String::from),
+            log_sink: self.log_sink,
+            logged: 0.into(),
+        })))
+    }
+}
