@@ -43,3 +43,12 @@ export const isButtonInput = (
   element: Element,
 ): element is HTMLInputElement & { type: 'button' | 'submit' | 'reset' } =>
   element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type);
+
+/** What a field shows that it holds, as text. Undefined for anything but a field. */
+export function enteredTextOf(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join(', ');
+  if (isToggle(element)) return element.checked ? '[x]' : '[ ]';
+  if (element instanceof HTMLInputElement && element.files)
+    return Array.from(element.files, ({ name }) => name).join(', ');
+  return isTextField(element) ? shownValueOf(element) : undefined;
+}

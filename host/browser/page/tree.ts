@@ -93,12 +93,25 @@ export function selectRendered(root: Element, css: string): Element[] {
   return found;
 }
 
-/** Visits elements in order, parents first. `visit` says whether to go inside. */
-export function visitElements(root: Element, visit: (element: Element) => boolean, childrenOf = flatChildrenOf): void {
-  const pending: Node[] = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (isElement(node) && visit(node)) for (const child of childrenOf(node).reverse()) pending.push(child);
+/** Whether to go inside a node. A function means yes, and is called on the way out. */
+export type Visit = boolean | (() => void);
+
+/** Visits nodes in order, parents first. */
+export function visitNodes(root: Element, visit: (node: Node) => Visit, childrenOf: (parent: Element) => Node[]): void {
+  const pending: (Node | (() => void))[] = [root];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (next instanceof Function) {
+      next();
+      continue;
+    }
+    const answer = visit(next);
+    if (typeof answer === 'function') pending.push(answer);
+    if (answer && isElement(next)) for (const child of childrenOf(next).reverse()) pending.push(child);
   }
+}
+
+export function visitElements(root: Element, visit: (element: Element) => Visit, childrenOf = flatChildrenOf): void {
+  visitNodes(root, (node) => isElement(node) && visit(node), childrenOf);
 }
 
 /** The elements that are, or hold, a shadow host or a match of `css`. The browser can read any other by itself. */
