@@ -1,0 +1,15 @@
+// Errors that arise in this layer, in the same shape as the host's.
+
+import { BrowserError } from '../runtime/errors.ts';
+
+export function invalid(message: string): BrowserError {
+  return new BrowserError(message, 'invalid');
+}
+
+/** Makes a rejection handler that gives `value` for failures with one of `codes`, and rethrows the others. */
+export function recover<Value>(codes: string[], value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof BrowserError && codes.includes(error.code)) return value;
+    throw error;
+  };
+}
