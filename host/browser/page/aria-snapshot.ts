@@ -83,10 +83,13 @@ export function ariaSnapshot(root: Root): string {
 
 function propertyOf(element: Element, role: string, name: string): string | undefined {
   const url = role === 'link' ? attribute(element, 'href') : null;
-  if (url !== null) return `/url: ${yamlValue(url.replace(/^(data:[^,]*,).*/s, '$1…'))}`;
+  if (url !== null) return `/url: ${propertyValue(url.replace(/^(data:[^,]*,).*/s, '$1…'))}`;
   const placeholder = role === 'textbox' ? attribute(element, 'placeholder') : null;
-  return placeholder === null || placeholder === name ? undefined : `/placeholder: ${yamlValue(placeholder)}`;
+  return placeholder === null || placeholder === name ? undefined : `/placeholder: ${propertyValue(placeholder)}`;
 }
+
+/** A bare value between slashes would be taken for a regular expression. */
+const propertyValue = (text: string) => (/^\/.*\/$/s.test(text) ? JSON.stringify(text) : yamlValue(text));
 
 /** Whether YAML would read the text, left bare, as something else. */
 function needsQuotes(text: string): boolean {

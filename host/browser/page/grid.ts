@@ -1,14 +1,15 @@
 // Lays a table's visible cells out in rows and columns.
 
-import { roleOf } from './aria/role.ts';
+import { isPresentational, roleOf } from './aria/role.ts';
 import { displayOf } from './dom.ts';
 import { Failure } from './failure.ts';
-import { attribute, closest, tagOf } from './native.ts';
+import { attribute, tagOf, textContentOf } from './native.ts';
 import { isAmong } from './strings.ts';
 import { visitElements } from './tree.ts';
 
 /** Spans let a few bytes of markup stand for any number of cells. */
 const MAX_CELLS = 2_000_000;
+const MAX_CHARACTERS = 50_000_000;
 const MAX_COLUMN_SPAN = 1000;
 
 export interface Grid {
@@ -20,13 +21,13 @@ export interface Grid {
 }
 
 interface Row {
-  element: Element;
   /** The `<tbody>` or the like, which no cell spans out of. */
   group: Element;
   cells: Element[];
 }
 
-export const isTable = (element: Element): boolean => isAmong(roleOf(element), 'grid table treegrid');
+export const isTable = (element: Element): boolean =>
+  tagOf(element) === 'table' ? !isPresentational(roleOf(element)) : isAmong(roleOf(element), 'grid table treegrid');
 export const isCell = (element: Element): boolean =>
   isAmong(roleOf(element), 'cell columnheader gridcell rowheader') || (tagOf(element) === 'th' && !roleOf(element));
 
@@ -43,31 +44,28 @@ export function gridOf(table: Element): Grid {
   let group = table;
   visitElements(table, (element) => {
     if (displayOf(element) === 'none' || (element !== table && isTable(element))) return false;
-    if (isCell(element)) {
+    if (isCell(element) || isAmong(tagOf(element), 'td th')) {
       found.at(-1)?.cells.push(element);
       return false;
     }
     const role = roleOf(element);
     if (role === 'caption') caption ??= element;
     if (role === 'rowgroup') group = element;
-    if (role === 'row') found.push({ element, group, cells: [] });
+    if (role === 'row' || tagOf(element) === 'tr') found.push({ group, cells: [] });
     return true;
   });
   const rows = place(found);
-  const firstBodyRow = found.findIndex((row) => !isHeaderRow(row));
+  const firstBodyRow = found.findIndex((row, index) => !isHeaderRow(row, index));
   return { caption, headerRows: firstBodyRow < 0 ? found.length : firstBodyRow, rows };
 }
 
-function isHeaderRow({ element, group, cells }: Row): boolean {
-  if (tagOf(group) === 'thead' && closest(element, 'thead')) return true;
+function isHeaderRow({ group, cells }: Row, index: number): boolean {
+  if (tagOf(group) === 'thead') return true;
+  // One heading across the table, below the first row, titles a section of the body.
+  if (index > 0 && cells.length === 1) return false;
   const isHeader = (cell: Element) => roleOf(cell) === 'columnheader';
-  const isCorner = (cell: Element, index: number) => index === 0 && !cell.textContent?.trim();
-  // A row of one heading across the table, below the first, titles a section of the body.
-  const isSectionTitle =
-    cells.length === 1 && (element.previousElementSibling ?? group.previousElementSibling)?.matches('tr, thead');
-  return (
-    !isSectionTitle && cells.some(isHeader) && cells.every((cell, index) => isHeader(cell) || isCorner(cell, index))
-  );
+  const isCorner = (cell: Element) => cell === cells[0] && !textContentOf(cell)?.trim();
+  return cells.some(isHeader) && cells.every((cell) => isHeader(cell) || isCorner(cell));
 }
 
 function place(found: Row[]): Grid['rows'] {
@@ -99,6 +97,9 @@ export function textsOf(grid: Grid, textOf: (cell: Element) => string): { header
       return texts.get(cell) ?? '';
     }),
   );
+  if (rows.flat().reduce((sum, text) => sum + text.length, 0) > MAX_CHARACTERS) {
+    throw new Failure('rejected', `a table has over ${MAX_CHARACTERS} characters`);
+  }
   const headerRows = rows.slice(0, grid.headerRows);
   const headers = (headerRows[0] ?? []).map((_, column) =>
     [...new Set(headerRows.map((row) => row[column]))].filter(Boolean).join(' '),

@@ -1,8 +1,9 @@
 // The compact outline of what is visible, with a ref on everything that takes input. `docs/reading.md` has the format.
 
 import { tagOf } from './native.ts';
-import { entryFor, hintFor, isUsable } from './outline/element.ts';
+import { entryFor, isUsable } from './outline/element.ts';
 import { alone, type Entry, finish, type Part, verbatim, write } from './outline/entry.ts';
+import { hintFor } from './outline/marks.ts';
 import { inOnePass } from './pass.ts';
 import { fold, shorten } from './strings.ts';
 import { visibleText } from './text.ts';
@@ -66,9 +67,7 @@ class Outline implements Reader {
       this.#endLine();
       this.#open = outer;
       if (entry.hasRef && !entry.name && entry.children.length === 0) entry.marks = hintFor(element) + entry.marks;
-      const parts = finish(entry);
-      if (parts[0] !== entry) this.#interactive.delete(entry);
-      for (const part of parts) outer.children.push(part);
+      for (const part of finish(entry)) outer.children.push(part);
     };
   }
 

@@ -64,7 +64,7 @@ const hasOwnOverflow = (element: Element) => !isAmong(displayOf(element), 'conte
 
 /** A closed accordion is often a box of no height that clips its content. */
 function foldsContent(element: Element): boolean {
-  if (!hasOwnOverflow(element) || isAmong(styleOf(element).overflow, 'visible')) return false;
+  if (!hasOwnOverflow(element) || styleOf(element).overflow === 'visible') return false;
   // A control that is shrunk away for the sake of a styled one is still there to be used.
   if (isAmong(tagOf(element), 'body button html input select textarea')) return false;
   const { width, height } = boxOf(element);

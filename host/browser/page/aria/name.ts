@@ -86,7 +86,7 @@ function textOf(element: Element, route: Route, depth: number): string {
   // An element may be among its own labels, so it counts as visited only after them.
   const labels = ariaLabelsOf(element);
   const labelled = labels.length > 0 && route.via !== 'labelledby' && follow(labels, 'labelledby', route, depth);
-  if (labelled) return labelled;
+  if (labelled && /\S/.test(labelled)) return labelled;
   route.visited.add(element);
 
   const role = roleOf(element);

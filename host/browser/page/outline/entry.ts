@@ -8,6 +8,10 @@ const MAX_INDENT = 32;
 /** A cell with more parts than this gets lines of its own. */
 const MAX_CELL_PARTS = 8;
 
+/** The controls that are clicked as a whole, and whose content is just their label. */
+export const SIMPLE_CONTROLS =
+  'button checkbox link menuitem menuitemcheckbox menuitemradio option radio summary switch tab treeitem';
+
 /** An element worth a mention. */
 export interface Entry {
   role: string;
@@ -52,16 +56,6 @@ export function finish(entry: Entry): Part[] {
     if (children.length === 0) return [];
     if (role === 'img' || role === 'group' || (only && isAmong(role, 'list listitem'))) return children;
   }
-  if (
-    role === 'clickable' &&
-    !entry.name &&
-    only &&
-    !isText(only) &&
-    only.hasRef &&
-    isAmong(only.role, 'button link')
-  ) {
-    return children;
-  }
   if (role === 'row') entry.line = rowLine(entry);
   else if (children.length === 0) entry.line = headOf(entry);
   else if (isText(only) && !entry.name && !entry.holdsValue) {
@@ -78,24 +72,28 @@ const squeeze = (text: string) => text.replace(/\s+/g, '');
 
 /** Drops what the entry's name already says, and a label next to the field that it names. */
 function dropRepeats(entry: Entry): void {
-  const name = squeeze(entry.name);
-  const [first] = entry.children;
-  if (!entry.hasRef && first && !isText(first) && first.role === 'heading' && first.name === entry.name)
-    entry.name = '';
-  const isInName = (text: string) => name !== '' && name.includes(squeeze(text));
-  const isControl =
-    entry.hasRef && isAmong(entry.role, 'button checkbox link menuitem option radio summary switch tab treeitem');
-  entry.children = entry.children.filter((part, index, parts) => {
-    if (!isText(part))
-      return !(isControl && !part.hasRef && part.children.length === 0 && part.name && isInName(part.name));
-    if (isControl ? isInName(part) : index === 0 && part === entry.name) return false;
-    return !isLabelOf(parts[index + 1], part) && !isLabelOf(parts[index - 1], part);
-  });
+  const { children } = entry;
+  if (isAmong(entry.role, SIMPLE_CONTROLS)) {
+    const name = squeeze(entry.name);
+    const isInName = (text: string) => text !== '' && name.includes(squeeze(text));
+    const isLeaf = (part: Entry) => !part.hasRef && part.children.length === 0;
+    entry.children = children.filter((part) => !(isText(part) ? isInName(part) : isLeaf(part) && isInName(part.name)));
+    return;
+  }
+  const [first] = children;
+  if (!entry.hasRef && first && !isText(first) && first.name === entry.name) entry.name = '';
+  const isRepeat = (text: string, index: number) =>
+    (index === 0 && text === entry.name) ||
+    isLabelOf(children[index + 1], text) ||
+    isLabelOf(children[index - 1], text);
+  entry.children = children.filter((part, index) => !isText(part) || !isRepeat(part, index));
 }
 
 function isLabelOf(part: Part | undefined, text: string): boolean {
-  if (!part || isText(part) || part.name !== text) return false;
-  return part.holdsValue || isAmong(part.role, 'checkbox group radio radiogroup switch');
+  if (!part || isText(part)) return false;
+  const isField = part.holdsValue || isAmong(part.role, 'checkbox group radio radiogroup switch');
+  // A style sheet may have added the star that marks a required field.
+  return isField && (part.name === text || part.name.replace(/ ?\*$/, '') === text);
 }
 
 /** The row's cells between bars, if each is simple enough. */

@@ -1,7 +1,18 @@
 // Finds elements by their text, their labels and their attributes.
 
 import { ariaLabelsOf, isButtonInput, labelsIn, labelsOf } from '../fields.ts';
-import { attribute, closest, isElement, isText, matches, member, shadowOf, textContentOf, treeOf } from '../native.ts';
+import {
+  attribute,
+  closest,
+  isElement,
+  isText,
+  matches,
+  member,
+  shadowOf,
+  tagOf,
+  textContentOf,
+  treeOf,
+} from '../native.ts';
 import { oncePerPass } from '../pass.ts';
 import type { Pattern, Regex } from '../step.ts';
 import { fold } from '../strings.ts';
@@ -104,7 +115,7 @@ function hasLabelledCustomElements(root: Root): boolean {
 }
 
 const labelsCustomElements = oncePerPass((tree: Document | ShadowRoot) =>
-  [...labelsIn(tree).keys()].some((control) => control.localName.includes('-')),
+  [...labelsIn(tree).keys()].some((control) => tagOf(control).includes('-')),
 );
 
 /** Unlike text, an attribute is compared with its whitespace as it is. */
