@@ -1,0 +1,57 @@
+- heading "Tides explained" [level=1]
+- paragraph:
+  - text: The moon pulls the
+  - link "sea":
+    - /url: sea (1).html
+    - emphasis: sea
+  - text: . Run
+  - code: "a`b"
+  - text: for snake_case * 2,
+  - deletion: not 3
+  - text: .
+- text: Folded away
+- list:
+  - listitem:
+    - text: High
+    - list:
+      - listitem: Spring
+      - listitem:
+        - link "Neap":
+          - /url: "#neap"
+  - listitem:
+    - paragraph: Low
+- blockquote:
+  - paragraph: Time and tide
+  - paragraph: wait for no one
+- code: "if (high) { sail(); }"
+- table "Heights":
+  - caption: Heights
+  - rowgroup:
+    - row "Port Metres":
+      - columnheader "Port"
+      - columnheader "Metres"
+    - row "High Low":
+      - columnheader "High"
+      - columnheader "Low"
+  - rowgroup:
+    - row "Brest 7 | 8":
+      - cell "Brest":
+        - link "Brest":
+          - /url: /brest
+      - cell "7 | 8"
+      - cell
+    - row "Unknown 2":
+      - cell "Unknown":
+        - img "Unknown"
+      - cell "2":
+        - combobox "Low":
+          - option "1"
+          - option "2" [selected]
+- text: Show more
+- paragraph: First
+- paragraph: Second
+- text: Notify me
+- link "Next page":
+  - /url: /next
+  - img
+- button

@@ -1,0 +1,72 @@
+- banner:
+  - navigation "Main":
+    - link "Home":
+      - /url: /
+    - text: No address
+- main:
+  - heading "Order 42" [level=1]:
+    - text: Order
+    - emphasis: "42"
+  - 'heading "Notes: yes" [level=3]'
+  - paragraph: Log in
+  - paragraph: Log in with a key
+  - text: draft
+  - button "Delete draft": B
+  - button "Close": ×
+  - button "Print page" [pressed]:
+    - img "Print"
+    - text: page
+  - button "Starred Inbox (3)"
+  - button "Settings"
+  - button "Kept"
+  - button "Off" [disabled]
+  - form "Account":
+    - text: Email
+    - textbox "Email" [required]:
+      - /placeholder: you@example.com
+    - text: Keep for
+    - spinbutton "Days": "7"
+    - text: days
+    - checkbox [checked]
+    - searchbox "Find"
+    - combobox "City"
+    - group "Plan":
+      - text: Plan
+      - radio "Free" [disabled]
+      - text: Free
+    - combobox "Size":
+      - option "Small"
+      - option "Large" [selected]
+    - textbox "Note" [invalid]: Ring twice
+    - slider "Volume": "30"
+    - button "Send now"
+  - list:
+    - listitem:
+      - text: Apple
+      - button "Buy"
+    - listitem:
+      - text: Pear
+      - button "Buy"
+    - listitem: Plum
+  - text: Bare
+  - term: Weight
+  - definition: 42 kg
+  - table "Stock":
+    - caption: Stock
+    - rowgroup:
+      - row "Item Left":
+        - columnheader "Item"
+        - columnheader "Left"
+      - row "Nails 9":
+        - rowheader "Nails"
+        - cell "9"
+  - tablist:
+    - tab "One" [selected]
+    - tab "Two"
+  - group: More
+  - checkbox "All" [checked=mixed]
+  - text: Name
+  - textbox "Name"
+  - button "Greet"
+  - paragraph: In shadow
+  - button "Last"
