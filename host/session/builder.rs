@@ -75,7 +75,7 @@ impl SessionBuilder {
         self
     }
 
-    /// Keeps a file from the script even inside a granted folder, as the trace and state files are kept.
+    /// Keeps a file or folder from the script even inside a granted folder, as the trace and state files are kept.
     pub fn protect(mut self, path: impl Into<PathBuf>) -> Self {
         self.protected.push(path.into());
         self

@@ -223,12 +223,18 @@ impl Files {
         if !target.starts_with(&entry.folder.real) {
             return Err(denial(verb, path, "a link leads out of the granted folder"));
         }
-        if self.protected.iter().any(|protected| same_file(protected, &target)) {
-            return Err(denial(verb, path, "it is the run's own policy, state, trace or results file"));
-        }
+        self.refuse_protected(verb, &target)?;
         entry.folder.used.store(true, Ordering::Relaxed);
         ticket.apply(Ruling::allow(&entry.folder.rule), None)?;
         Ok(entry)
+    }
+
+    /// Denies a path, whose links are resolved, if it is a protected file or lies in a protected folder.
+    pub fn refuse_protected(&self, verb: &str, path: &Path) -> Result<()> {
+        if self.protected.iter().any(|protected| path.ancestors().any(|part| same_file(protected, part))) {
+            return Err(denial(verb, path, "it is the run's own policy, state, trace, results or cache"));
+        }
+        Ok(())
     }
 
     fn over_limit(&self, what: &str) -> Error {

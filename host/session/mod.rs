@@ -107,6 +107,11 @@ impl Session {
         &self.0.warden.clock
     }
 
+    /// Denies a module, given by its real path, that is one of the run's own files.
+    pub(crate) fn check_import(&self, path: &std::path::Path) -> Result<()> {
+        self.0.files.refuse_protected("import", path)
+    }
+
     /// Opens the first tab ahead of the first command, which will meet any failure for itself.
     pub(crate) async fn warm(&self) {
         let _ = self.open().await;
