@@ -14,13 +14,14 @@ import { withServer } from './harness/servers.mjs';
 
 const USAGE = `usage: benches/run.mjs [OPTIONS] [FOLDER...]
 
-A FOLDER is a flow or a set of flows, from here or from benches/: flows, held-out, apps, flows/forms.
+A FOLDER is a flow or a set of flows, from here or from benches/: flows, held-out, operations, apps, flows/forms.
 The default is flows and held-out.
 
   --peers LIST      any of tabwarden,playwright,puppeteer,floor (default: all)
   --rounds N        timed runs of each flow under each peer (default: 5); 0 only checks the results
   --tabwarden PATH  the program to time (default: target/release/tabwarden)
   --browser PATH    the browser for every peer (default: $TABWARDEN_BROWSER, else an installed one)
+  --cold            give tabwarden an empty compile cache each time, as on its very first run
   --chart FILE      also draw the times as SVG`;
 
 /** A browser goes on exiting after its driver has, and the next run must not pay for that. */
@@ -34,6 +35,7 @@ async function main() {
       rounds: { type: 'string', default: '5' },
       tabwarden: { type: 'string', default: resolve(import.meta.dirname, '../target/release/tabwarden') },
       browser: { type: 'string' },
+      cold: { type: 'boolean' },
       chart: { type: 'string' },
       help: { type: 'boolean', short: 'h' },
     },
@@ -46,7 +48,7 @@ async function main() {
   const peers = pickPeers(options.peers.split(','), resolve(options.tabwarden));
   const results = [];
   for (const flow of findFlows(positionals.length ? positionals : ['flows', 'held-out'])) {
-    const result = await compare(flow, peers, browser, rounds);
+    const result = await compare(flow, peers, { browser, rounds, cold: options.cold });
     results.push(result);
     if (Object.values(result.peers).some(({ fault }) => fault)) process.exitCode = 1;
   }
@@ -56,7 +58,7 @@ async function main() {
 }
 
 /** Runs `flow` under each peer in turn, round after round. Round 0 is not timed: it warms caches and finds memory. */
-async function compare(flow, allPeers, browser, rounds) {
+async function compare(flow, allPeers, { browser, rounds, cold }) {
   const peers = allPeers.filter((peer) => peer.canRun(flow));
   const results = Object.fromEntries(peers.map(({ name }) => [name, { times: [] }]));
   for (let round = 0; round <= rounds; round++) {
@@ -66,7 +68,7 @@ async function compare(flow, allPeers, browser, rounds) {
       if (result.fault) continue;
       const { ms, megabytes, fault } = await withServer(flow, async (input) => {
         await sleep(SETTLE_MS);
-        return measure(peer.command(flow, input), { browser, expect: flow.expect, watchMemory: round === 0 });
+        return measure(peer.command(flow, input), { browser, cold, expect: flow.expect, watchMemory: round === 0 });
       });
       console.error(`${flow.name}, ${peer.name}, round ${round}: ${fault ? `WRONG\n${fault}` : `${ms.toFixed(0)} ms`}`);
       if (fault) result.fault = fault;

@@ -6,12 +6,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
-const HANG_MS = 300_000;
+const HANG_MS = 120_000;
 
 /** Times one process, from its start until it has exited and closed its output. A wrong result has no time. */
-export async function measure([program, ...args], { browser, expect, watchMemory }) {
+export async function measure([program, ...args], { browser, cold, expect, watchMemory }) {
   const cwd = await mkdtemp(join(tmpdir(), 'bench-'));
   const env = { ...process.env, TABWARDEN_BROWSER: browser };
+  if (cold) env.TABWARDEN_CACHE = join(cwd, 'cache');
   try {
     const started = performance.now();
     const running = promisify(execFile)(program, args, { cwd, env, timeout: HANG_MS });

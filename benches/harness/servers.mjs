@@ -33,7 +33,7 @@ async function withApp(folder, use) {
   const base = `http://127.0.0.1:${port}`;
   const logPath = join(cwd, 'server.log');
   const log = openSync(logPath, 'w');
-  const server = spawn('sh', [join(folder, 'start.sh'), folder, port], { cwd, stdio: ['ignore', log, log] });
+  const server = spawn('sh', [join(folder, 'start.sh'), port], { cwd, stdio: ['ignore', log, log] });
   closeSync(log);
   return whileRunning(server, async () => {
     const deadline = Date.now() + START_MS;

@@ -66,7 +66,7 @@ const KEYS = { Enter: { key: 'Enter', code: 'Enter', windowsVirtualKeyCode: 13, 
 const tab = {
   goto: (url) => Promise.all([once(messages, 'Page.loadEventFired'), send('Page.navigate', { url })]),
   click,
-  follow: (css) => Promise.all([once(messages, 'Page.domContentEventFired'), click(css)]),
+  follow: (css) => Promise.all([once(messages, 'Page.loadEventFired'), click(css)]),
   async fill(css, text) {
     await evaluate((css) => {
       const field = document.querySelector(css);

@@ -15,7 +15,7 @@ try {
   const tab = {
     goto: (url) => page.goto(url),
     click: (css) => page.click(css),
-    follow: (css) => Promise.all([page.waitForNavigation({ waitUntil: 'domcontentloaded' }), page.click(css)]),
+    follow: (css) => Promise.all([page.waitForNavigation(), page.click(css)]),
     async fill(css, text) {
       await page.evaluate((css) => {
         const field = document.querySelector(css);

@@ -1,0 +1,4 @@
+export default async ({ tab, input }) => {
+  await tab.goto(input.base);
+  return tab.texts('li');
+};
