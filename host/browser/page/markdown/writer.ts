@@ -37,7 +37,8 @@ export class Writer {
   readonly #lines: string[] = [];
   readonly #margins: Margin[] = [];
   readonly #spans: Span[] = [];
-  #line = '';
+  /** The pieces of the line that is being written. */
+  #line: string[] = [];
   #isInHeading = false;
   #needsSpace = false;
   /** The blank line that is due before the next one, if any. */
@@ -53,7 +54,7 @@ export class Writer {
 
   /** Adds inline Markdown. */
   inline(markdown: string): void {
-    if (this.#needsSpace && this.#line) this.#line += ' ';
+    if (this.#needsSpace && this.#line.length > 0) this.#line.push(' ');
     this.#needsSpace = false;
     for (const span of this.#spans) {
       if (!span.isOpen) this.#append(span.start);
@@ -69,7 +70,7 @@ export class Writer {
     const span = { start, end, isOpen: false };
     this.#spans.push(span);
     return () => {
-      if (this.#spans.pop()?.isOpen) this.#line += end;
+      if (this.#spans.pop()?.isOpen) this.#line.push(end);
     };
   }
 
@@ -130,8 +131,9 @@ export class Writer {
 
   #append(markdown: string): void {
     // A `!` that the page wrote would turn the link after it into an image.
-    if (markdown.startsWith('[') && this.#line.endsWith('!')) this.#line = `${this.#line.slice(0, -1)}\\!`;
-    this.#line += markdown;
+    if (markdown.startsWith('[') && this.#line.at(-1)?.endsWith('!'))
+      this.#line.push(`${this.#line.pop()?.slice(0, -1)}\\!`);
+    this.#line.push(markdown);
   }
 
   #restMargin(): string {
@@ -139,16 +141,15 @@ export class Writer {
   }
 
   #flush(headingLevel: number): void {
-    if (!this.#line) return;
+    if (this.#line.length === 0) return;
     for (const span of this.#spans.toReversed()) {
-      if (span.isOpen) this.#line += span.end;
+      if (span.isOpen) this.#line.push(span.end);
       span.isOpen = false;
     }
-    const line = this.#line
-      .replace(/^(?:[#>|=]|[-+](?![\p{L}\p{N}]))/u, '\\$&')
-      .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
-    this.#push(headingLevel > 0 ? `${'#'.repeat(Math.min(headingLevel, 6))} ${this.#line}` : line);
-    this.#line = '';
+    const content = this.#line.join('');
+    const line = content.replace(/^(?:[#>|=]|[-+](?![\p{L}\p{N}]))/u, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+    this.#push(headingLevel > 0 ? `${'#'.repeat(Math.min(headingLevel, 6))} ${content}` : line);
+    this.#line = [];
   }
 
   #push(line: string): void {
