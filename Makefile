@@ -32,6 +32,6 @@ format:
 
 # For example: make bench ARGS='--peers tabwarden,playwright --rounds 3 apps'. ARGS=--help lists the options.
 bench:
-	@scripts/setup.sh rust browser node bench-peers
+	@scripts/setup.sh rust browser bench-peers
 	cargo build --locked --release
 	@benches/run.mjs $(ARGS)

@@ -21,12 +21,11 @@ export function report(results, setting) {
 
 function describe({ browser, rounds }) {
   const version = execFileSync(browser, ['--version'], { encoding: 'utf8', stdio: 'pipe' }).match(/[\d.]{5,}/);
-  const { devDependencies: root } = createRequire(import.meta.url)('../../package.json');
-  const { devDependencies: benches } = createRequire(import.meta.url)('../package.json');
+  const { devDependencies: versions } = createRequire(import.meta.url)('../package.json');
   return [
     `Whole-process milliseconds: the median of ${rounds}, with the least and the most.`,
     `${type()} on ${machine()}, ${availableParallelism()} cores (${cpus()[0].model}); ${basename(browser)} ${version};`,
-    `Playwright ${root['playwright-core']} and Puppeteer ${benches['puppeteer-core']} on Node ${process.versions.node}.`,
+    `Playwright ${versions['playwright-core']} and Puppeteer ${versions['puppeteer-core']} on Node ${process.versions.node}.`,
   ].join('\n');
 }
 
