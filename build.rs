@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let root = env::current_dir()?.canonicalize()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     build_page(&root, &out)?;
-    Ok(())
+    build_runner(&root, &out)
 }
 
 /// Writes `page.js`: one expression that gives the exports of the page code.
@@ -37,7 +37,6 @@ fn build_page(root: &Path, out: &Path) -> Result<()> {
 }
 
 /// Writes `runner.wasm`, and names it in `RUNNER_DIGEST` so that nothing need hash it at run time.
-#[expect(dead_code)]
 fn build_runner(root: &Path, out: &Path) -> Result<()> {
     let linked = bundle(root, "sdk/js/runtime/main.ts")?;
     let source = format!("const linked = {linked};\n{}", fs::read_to_string("sdk/js/runtime/component.js")?);
@@ -83,6 +82,7 @@ fn bundle(root: &Path, entry: &str) -> Result<String> {
         folder: Some((root, FileSystemOs::new())),
         is_built_in: |specifier| specifier.starts_with("tabwarden:"),
         max_bytes: usize::MAX,
+        watch_promises: false,
     };
     Ok(link::link(job).map_err(|failure| anyhow!("{failure:?}"))?.code)
 }

@@ -23,6 +23,7 @@ mod session;
 
 pub use async_trait::async_trait;
 pub use command::{Command, Error, Reply, Result};
+pub use guest::Script;
 pub use host::{Host, HostBuilder};
 pub use limits::Limits;
 pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};

@@ -13,6 +13,14 @@ pub struct Call<'a> {
     pub is_require: bool,
 }
 
+/// Parses an expression that is to be put into a module.
+pub fn template<'a>(allocator: &'a Allocator, source: &'static str) -> Expression<'a> {
+    let parsed = Parser::new(allocator, source, SourceType::mjs()).parse_expression();
+    let mut expression = parsed.expect("the templates are valid");
+    Unplace.visit_expression(&mut expression);
+    expression
+}
+
 /// Keeps the nodes of a template from pointing into the module's text.
 pub struct Unplace;
 
@@ -43,13 +51,6 @@ impl<'a> Calls<'a> {
         calls
     }
 
-    fn template(&self, source: &'static str) -> Expression<'a> {
-        let parsed = Parser::new(self.allocator, source, SourceType::mjs()).parse_expression();
-        let mut expression = parsed.expect("the templates are valid");
-        Unplace.visit_expression(&mut expression);
-        expression
-    }
-
     fn note(&mut self, argument: Option<&Expression<'a>>, is_require: bool) {
         let specifier = match argument {
             Some(Expression::StringLiteral(literal)) => Some(literal.value),
@@ -69,10 +70,10 @@ impl<'a> VisitMut<'a> for Calls<'a> {
         walk_mut::walk_expression(self, expression);
         match expression {
             Expression::AwaitExpression(_) => self.note_await(true),
-            Expression::ImportMeta(_) => *expression = self.template("$tw.meta"),
+            Expression::ImportMeta(_) => *expression = template(self.allocator, "$tw.meta"),
             Expression::ImportExpression(import) => {
                 self.note(Some(&import.source), false);
-                let mut replacement = self.template("$tw.import()");
+                let mut replacement = template(self.allocator, "$tw.import()");
                 if let Expression::CallExpression(call) = &mut replacement {
                     call.arguments.push(import.source.take_in(&self.allocator).into());
                     call.arguments.extend(import.options.take().map(Argument::from));

@@ -25,6 +25,7 @@ pub fn bundle<'a>(allocator: &'a Allocator, graph: Graph<'a>) -> Result<Bundle, 
     let prologues = (0..graph.modules.len()).map(|id| prologue(&graph, &cycles, id)).collect::<Result<Vec<_>, _>>()?;
     let mut code = format!("(host) => {{\n{REGISTRY}\nreturn run(host, [\n");
     let mut line = count_lines(&code);
+    let names = graph.modules.iter().map(|module| module.name.clone()).collect();
     let mut origins = Vec::new();
     for (file, (mut module, prologue)) in graph.modules.into_iter().zip(prologues).enumerate() {
         for (local, expression) in prologue.live {
@@ -51,7 +52,7 @@ pub fn bundle<'a>(allocator: &'a Allocator, graph: Graph<'a>) -> Result<Bundle, 
     }
     origins.dedup_by_key(|origin| (origin.line, origin.source_line));
     code.push_str("]);\n}");
-    Ok(Bundle { code, origins, files: graph.paths })
+    Ok(Bundle { code, origins, names, imported: graph.imported, source_bytes: graph.source_bytes })
 }
 
 fn prologue<'a>(graph: &Graph<'a>, cycles: &Cycles, id: usize) -> Result<Prologue<'a>, Failure> {

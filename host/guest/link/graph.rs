@@ -13,9 +13,11 @@ use super::resolve::{Found, Resolver};
 use super::{Failure, Job};
 
 /// Modules, numbered from the first.
+#[derive(Default)]
 pub struct Graph<'a> {
     pub modules: Vec<Module<'a>>,
-    pub paths: Vec<PathBuf>,
+    pub imported: Vec<PathBuf>,
+    pub source_bytes: usize,
     /// For each module, where its specifiers lead. Built-ins and missing modules are absent.
     pub links: Vec<BTreeMap<&'a str, usize>>,
 }
@@ -32,10 +34,9 @@ pub enum Binding {
 impl<'a> Graph<'a> {
     pub fn load(allocator: &'a Allocator, job: Job<'_, impl FileSystem + Clone + 'static>) -> Result<Self, Failure> {
         let resolver = job.folder.map(|(folder, files)| Resolver::new(folder, files));
-        let mut graph = Self { modules: Vec::new(), paths: Vec::new(), links: Vec::new() };
+        let mut graph = Self::default();
         let mut queue = vec![Found::Code(job.entry.to_owned())];
         let mut numbers = HashMap::from([(queue[0].clone(), 0)]);
-        let mut bytes_left = job.max_bytes;
         while let Some(found) = queue.get(graph.modules.len()).cloned() {
             let (Found::Code(path) | Found::PackageJson(path) | Found::GrantedJson(path)) = &found;
             let inside = resolver.as_ref().and_then(|resolver| path.strip_prefix(resolver.folder).ok());
@@ -44,8 +45,16 @@ impl<'a> Graph<'a> {
                 Some(resolver) if !graph.modules.is_empty() => source_of(&found, &name, &resolver.files)?,
                 _ => job.source.to_owned(),
             };
-            bytes_left = bytes_left.checked_sub(source.len()).ok_or(Failure::TooLarge)?;
-            let module = Module::parse(allocator, name, allocator.alloc_str(source.trim_start_matches('\u{feff}')))?;
+            graph.source_bytes += source.len();
+            if graph.source_bytes > job.max_bytes {
+                return Err(Failure::TooLarge);
+            }
+            let watched = job.watch_promises && !name.contains("node_modules/");
+            let mut module =
+                Module::parse(allocator, name, allocator.alloc_str(source.trim_start_matches('\u{feff}')))?;
+            if watched {
+                super::watch::rewrite(allocator, &mut module.program);
+            }
 
             let mut links = BTreeMap::new();
             let requests = module.requests.iter().map(|request| (request.specifier, false, Some(request)));
@@ -73,8 +82,10 @@ impl<'a> Graph<'a> {
                     (Err(_), None) => {}
                 }
             }
+            if !graph.modules.is_empty() && !matches!(found, Found::GrantedJson(_)) {
+                graph.imported.push(path.clone());
+            }
             graph.modules.push(module);
-            graph.paths.push(path.clone());
             graph.links.push(links);
         }
         Ok(graph)

@@ -10,6 +10,7 @@ mod module;
 mod nesting;
 mod resolve;
 mod syntax;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -33,6 +34,9 @@ pub struct Job<'a, Files> {
     pub is_built_in: fn(&str) -> bool,
     /// The most source to take in, all modules together.
     pub max_bytes: usize,
+    /// Whether to pass what calls give to the global `$twWatch`, outside packages. That is how a promise
+    /// that nobody handles is found, since the runner's engine does not tell.
+    pub watch_promises: bool,
 }
 
 /// Linked modules.
@@ -42,8 +46,11 @@ pub struct Bundle {
     pub code: String,
     /// Where the code came from, in order.
     pub origins: Vec<Origin>,
-    /// Every module's path, the first module's first.
-    pub files: Vec<PathBuf>,
+    /// What messages call each module.
+    pub names: Vec<String>,
+    /// The files that were read for imports.
+    pub imported: Vec<PathBuf>,
+    pub source_bytes: usize,
 }
 
 /// Says that the code from `line` and `column` on was written on `source_line` of a file. All count from 0.

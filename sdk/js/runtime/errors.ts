@@ -1,4 +1,5 @@
 import type { HostError, Outcome } from 'tabwarden:browser/types@0.1.0';
+import { frames } from './stack.ts';
 
 /** An operation failed. */
 export class BrowserError extends Error {
@@ -29,6 +30,6 @@ export function fromHost(thrown: unknown, caller?: Error): unknown {
   if (!payload) return thrown;
   const { code, message, outcome } = payload;
   const error = code === 'timeout' ? new TimeoutError(message, outcome) : new BrowserError(message, code, outcome);
-  if (caller) error.stack = caller.stack;
+  if (caller) error.stack = `${error}${frames(caller)}`;
   return error;
 }

@@ -135,7 +135,19 @@ declare module 'tabwarden:browser/types@0.1.0' {
 }
 
 declare module 'tabwarden:browser/read@0.1.0' {
-  import type { ContextInfo, Excerpt, Form, FrameInfo, Link, Matches, Options, Pending, Rect, TabInfo, Table } from 'tabwarden:browser/types@0.1.0';
+  import type {
+    ContextInfo,
+    Excerpt,
+    Form,
+    FrameInfo,
+    Link,
+    Matches,
+    Options,
+    Pending,
+    Rect,
+    TabInfo,
+    Table,
+  } from 'tabwarden:browser/types@0.1.0';
   export function contexts(): Pending<ContextInfo[]>;
   export function tabs(): Pending<TabInfo[]>;
   export function frames(tab: number): Pending<FrameInfo[]>;
@@ -226,19 +238,35 @@ declare module 'tabwarden:browser/upload@0.1.0' {
     mimeType: string;
     content: Uint8Array;
   }
-  export type File =
-    | { tag: 'path'; val: string }
-    | { tag: 'content'; val: FileContent };
+  export type File = { tag: 'path'; val: string } | { tag: 'content'; val: FileContent };
   export function setFiles(tab: number, selector: string, files: File[], options: Options): Pending<void>;
 }
 
 declare module 'tabwarden:browser/eval@0.1.0' {
   import type { Headers, Options, Pending } from 'tabwarden:browser/types@0.1.0';
-  export function evaluate(tab: number, selector: string, source: string, argument: string, options: Options): Pending<string>;
-  export function waitForFunction(tab: number, selector: string, source: string, argument: string, options: Options): Pending<string>;
+  export function evaluate(
+    tab: number,
+    selector: string,
+    source: string,
+    argument: string,
+    options: Options,
+  ): Pending<string>;
+  export function waitForFunction(
+    tab: number,
+    selector: string,
+    source: string,
+    argument: string,
+    options: Options,
+  ): Pending<string>;
   export function addInitScript(context: number, tab: number | null, source: string): Pending<void>;
   export function setContent(tab: number, selector: string, html: string, options: Options): Pending<void>;
-  export function dispatchEvent(tab: number, selector: string, event: string, init: string, options: Options): Pending<void>;
+  export function dispatchEvent(
+    tab: number,
+    selector: string,
+    event: string,
+    init: string,
+    options: Options,
+  ): Pending<void>;
   export function fulfillRoute(route: number, status: number, headers: Headers, body: Uint8Array): Pending<void>;
 }
 
@@ -332,10 +360,7 @@ declare module 'tabwarden:browser/events@0.1.0' {
     | { tag: 'route'; val: Route }
     | { tag: 'blocked'; val: Blocked }
     | { tag: 'other'; val: string };
-  export type Ready =
-    | { tag: 'ended'; val: number }
-    | { tag: 'event'; val: Event }
-    | { tag: 'timed-out' };
+  export type Ready = { tag: 'ended'; val: number } | { tag: 'event'; val: Event } | { tag: 'timed-out' };
   export function next(timeout: number | null): Ready;
   export function now(): number;
 }
@@ -364,4 +389,8 @@ declare module 'tabwarden:browser/util@0.1.0' {
   export function encodeUtf8(text: string): Uint8Array;
   export function decodeUtf8(bytes: Uint8Array): string;
   export function randomBytes(length: number): Uint8Array;
+}
+
+declare module 'tabwarden:browser/runner-exit@0.1.0' {
+  export function exit(outcome: { tag: 'ok' | 'err'; val: string }): never;
 }

@@ -1,0 +1,64 @@
+// The runner: evaluates a linked script, calls its default export, and turns the event loop.
+
+import './globals.ts';
+import { fixtures, modules } from '../api/index.ts';
+import { fail, finish } from './exit.ts';
+import { idle, turn } from './loop.ts';
+import { readText } from './node/fs.ts';
+import { nodeModules } from './node/index.ts';
+import { seedRandom } from './random.ts';
+import { throwUnhandled } from './rejections.ts';
+import { setOrigins } from './stack.ts';
+
+/** The record of a script's first module, from host/guest/link/registry.js. */
+interface Entry {
+  exports: { default?: unknown };
+  isEs: boolean;
+  done?: Promise<void>;
+}
+
+type Linked = (host: { builtIn: typeof builtIn; readText: typeof readText }) => Entry;
+
+/** What to end with, once the script has got far enough to tell. */
+let ending: { value: unknown } | 'when idle' | undefined;
+
+function builtIn(specifier: string): object {
+  const [table, name] = Object.hasOwn(modules, specifier)
+    ? [modules, specifier]
+    : [nodeModules, String(specifier).replace(/^node:/, '')];
+  if (Object.hasOwn(table, name)) return table[name];
+  const hint = 'a script imports built-in modules, and files of its own folder by a fixed name';
+  throw Object.assign(new Error(`Cannot find module '${specifier}'\n  ${hint}`), { code: 'MODULE_NOT_FOUND' });
+}
+
+async function run(code: string, input: unknown): Promise<void> {
+  // biome-ignore lint/security/noGlobalEval: running the script is the runner's job.
+  const linked: Linked = globalThis.eval(code);
+  const entry = linked({ builtIn, readText });
+  await entry.done;
+  const flow = !entry.isEs && typeof entry.exports === 'function' ? entry.exports : entry.exports?.default;
+  if (flow === undefined) {
+    ending = 'when idle';
+  } else if (typeof flow === 'function') {
+    ending = { value: await flow({ ...(await fixtures()), input }) };
+  } else {
+    throw new TypeError("the script's default export must be a function, such as async ({ page }) => { … }");
+  }
+}
+
+export async function start(code: string, origins: string, input: string): Promise<void> {
+  seedRandom();
+  setOrigins(origins);
+  run(code, JSON.parse(input)).catch(fail);
+}
+
+export async function step(): Promise<void> {
+  try {
+    throwUnhandled();
+    if (typeof ending === 'object') finish(ending.value);
+    if (ending === 'when idle' && idle()) finish(null);
+    turn();
+  } catch (error) {
+    fail(error);
+  }
+}
