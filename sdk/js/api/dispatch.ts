@@ -6,6 +6,7 @@ import { dismissDialog } from 'tabwarden:browser/navigate@0.1.0';
 import * as read from 'tabwarden:browser/read@0.1.0';
 import type * as api from 'tabwarden';
 import { now, settle } from '../runtime/loop.ts';
+import { watch } from '../runtime/rejections.ts';
 import type { BrowserContext } from './context.ts';
 import { recover } from './errors.ts';
 import { endRequest, requestFor, responseFor } from './network.ts';
@@ -27,7 +28,7 @@ export function dispatch(event: events.Event): void {
       crashed(pages.get(event.val));
       break;
     case 'dialog':
-      if (event.val.open) void offerDialog(event.val);
+      if (event.val.open) watch(offerDialog(event.val));
       break;
     case 'request':
       report(event.val.tab, 'request', requestFor(event.val));
@@ -42,7 +43,7 @@ export function dispatch(event: events.Event): void {
       break;
     }
     case 'route':
-      void offerRoute(event.val);
+      watch(offerRoute(event.val));
       break;
     case 'blocked':
       noteBlocked(event.val.reason);

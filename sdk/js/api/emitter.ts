@@ -1,6 +1,7 @@
 import { listen } from 'tabwarden:browser/read@0.1.0';
 import type * as api from 'tabwarden';
 import { now } from '../runtime/loop.ts';
+import { watch } from '../runtime/rejections.ts';
 import { invalid } from './errors.ts';
 import type { Constructor } from './handle.ts';
 
@@ -82,7 +83,7 @@ export function emitting<Events, Base extends Constructor<object>>(base: Base, o
       const entries = this.#entries.get(event) ?? [];
       for (const entry of entries) {
         if (entry.once) this.#remove(event, entry);
-        entry.listener.call(this, value as never);
+        watch(entry.listener.call(this, value as never));
       }
       return entries.length > 0;
     }

@@ -1,4 +1,4 @@
-// Spells selectors in the host's grammar. A script's text only ever appears quoted, so it stays text.
+// Spells selectors in the host's grammar. A script's text only ever appears quoted or as a RegExp, so it stays text.
 
 import type { Exact, RoleOptions, TextMatch } from 'tabwarden';
 import { refuseOptions, string } from './arguments.ts';
@@ -29,18 +29,10 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
-/** Writes quotes and the second `>` of a pair as hex escapes, so that no source looks like a string or a chain. */
-function pattern({ source, flags }: RegExp): string {
-  const escaped = source.replace(/\\?["'`]|\\>|(?<=>)>|(\\.)/gs, (mark, otherEscape?: string) => {
-    return otherEscape ?? `\\x${mark.charCodeAt(mark.length - 1).toString(16)}`;
-  });
-  return `/${escaped}/${flags}`;
-}
-
 /** A part such as `label="Name"i`. */
 export function byText(engine: string, text: TextMatch, { exact, ...unknown }: Exact = {}): string {
   refuseOptions(unknown);
-  if (text instanceof RegExp) return `${engine}=${pattern(text)}`;
+  if (text instanceof RegExp) return `${engine}=${text}`;
   return `${engine}=${quote(string(text, 'text'))}${exact ? 's' : 'i'}`;
 }
 
@@ -57,7 +49,7 @@ export function byTestId(id: TextMatch): string {
 export function byRole(role: string, { name, exact, includeHidden, ...states }: RoleOptions = {}): string {
   if (!/^[\w-]+$/.test(role)) throw invalid(`${quote(role)} is not a role`);
   let part = `role=${role}`;
-  if (name instanceof RegExp) part += `[name=${pattern(name)}]`;
+  if (name instanceof RegExp) part += `[name=${name}]`;
   else if (name !== undefined && exact) part += `[name=${quote(string(name, 'name'))}]`;
   else if (name !== undefined) part += `[name*=${quote(string(name, 'name'))} i]`;
   for (const [state, value] of Object.entries(states)) {
