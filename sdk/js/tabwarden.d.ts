@@ -53,6 +53,7 @@ declare module 'tabwarden' {
     steps?: number;
   };
   export type WaitOptions = Timeout & { state?: 'attached' | 'detached' | 'visible' | 'hidden' };
+  export type PresenceOptions = Timeout & Strict & { state?: 'attached' | 'visible' };
   export type LoadOptions = Timeout & { waitUntil?: LoadState | 'commit' };
   export type CloseOptions = { reason?: string };
   export type FilterOptions = {
@@ -264,6 +265,7 @@ declare module 'tabwarden' {
     $eval<R, A>(selector: string, code: PageFunction<[Unchecked, Unboxed<A>], R>, arg?: A): Promise<R>;
     /** Needs `--allow-eval`. */
     $$eval<R, A>(selector: string, code: PageFunction<[Unchecked[], Unboxed<A>], R>, arg?: A): Promise<R>;
+    waitForSelector(selector: string, options?: PresenceOptions): Promise<ElementHandle>;
     waitForSelector(selector: string, options?: WaitOptions & Strict): Promise<ElementHandle | null>;
   }
 

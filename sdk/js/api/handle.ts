@@ -45,6 +45,8 @@ export function findingHandles<Base extends Constructor<Finder>>(base: Base) {
       return this.locator(selector).evaluateAll(code, arg);
     }
 
+    waitForSelector(selector: string, given?: api.PresenceOptions): Promise<ElementHandle>;
+    waitForSelector(selector: string, given?: api.WaitOptions & api.Strict): Promise<ElementHandle | null>;
     async waitForSelector(
       selector: string,
       { strict, state = 'visible', ...given }: api.WaitOptions & api.Strict = {},
