@@ -1,0 +1,55 @@
+//! Which browser to run, and how.
+
+use std::ops::Deref;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use tabwarden::Host;
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserFlags {
+    /// The Chromium, Chrome or Edge to run [default: $TABWARDEN_BROWSER, else found]
+    #[arg(long, value_name = "PATH")]
+    browser: Option<PathBuf>,
+    /// Show the browser's window
+    #[arg(long)]
+    pub headed: bool,
+    /// Turn off the browser's own sandbox
+    #[arg(long)]
+    no_sandbox: bool,
+    /// An HTTP proxy to go through, as http://user:password@host:port [default: $HTTPS_PROXY]
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+}
+
+impl BrowserFlags {
+    pub fn host(&self) -> Result<OwnedHost> {
+        let mut builder = Host::builder().headed(self.headed).no_sandbox(self.no_sandbox);
+        if let Some(path) = &self.browser {
+            builder = builder.browser(path);
+        }
+        if let Some(url) = &self.proxy {
+            builder = builder.proxy(url);
+        }
+        Ok(OwnedHost(builder.build()?))
+    }
+}
+
+/// A host whose browser ends when this is dropped, whatever tasks still hold a clone.
+pub struct OwnedHost(Host);
+
+impl Deref for OwnedHost {
+    type Target = Host;
+
+    fn deref(&self) -> &Host {
+        &self.0
+    }
+}
+
+impl Drop for OwnedHost {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}

@@ -1,0 +1,147 @@
+//! `tabwarden run`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::Value;
+use tabwarden::{Host, Policy, Script, Session, Site};
+
+use super::flags::{BrowserFlags, GrantFlags, LimitFlags, read_text};
+use super::served_folder::serve;
+use super::terminal::{self, Prompt};
+
+const EXAMPLES: &str = "\
+Examples:
+  tabwarden run flow.ts --allow example.com --input '{\"query\": \"tea\"}'
+  tabwarden run guest.wasm --allow-read '*.example.com' --out results
+  tabwarden run flow.ts --serve fixtures --trace run.jsonl
+  tabwarden run flow.ts --save-policy policy.toml    # answer its questions once
+  tabwarden run flow.ts --policy policy.toml
+
+What no grant covers is asked at a terminal, and denied elsewhere.";
+
+/// Run a script, and print its result as one line of JSON
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// A .js, .mjs or .ts file, or a .wasm component
+    script: PathBuf,
+    /// The script's input, as JSON or as @FILE [default: {}]
+    #[arg(long, value_name = "JSON|@FILE", allow_negative_numbers = true)]
+    input: Option<String>,
+    /// Serve a folder on loopback, grant it, and make it the base for relative URLs
+    #[arg(long, value_name = "DIR")]
+    serve: Option<PathBuf>,
+    /// Write every command, decision and result as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Start with the granted sites' cookies and storage from a storageState file
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Save the granted sites' cookies and storage if the script succeeds, keeping the rest of the file
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+    /// Write the smallest policy that repeats this run
+    #[arg(long, value_name = "FILE")]
+    save_policy: Option<PathBuf>,
+    #[command(flatten)]
+    grants: GrantFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+impl Run {
+    pub async fn execute(self) -> Result<()> {
+        // The browser takes longest to start, so it goes first; a fault of the user's is still reported first.
+        let host = self.browser.host()?;
+        let launched = host.warm();
+        let input = self.input.as_deref().map_or(Ok(Value::Object(Default::default())), parse_input)?;
+        let policy = self.grants.to_policy()?;
+        let script = Script::open(&self.script)?;
+        self.save_policy.as_deref().map(check_policy_destination).transpose()?;
+        let (session, served) = self.session(&host, policy).await?;
+        if launched.is_err() {
+            host.prepare(&script).await?;
+        }
+        launched?;
+
+        let result = host.run(&script, &session, &input).await;
+        if let Ok(value) = &result {
+            // The script's actions have happened, so its result is printed even if what follows fails.
+            io::stdout().write_all(format!("{value}\n").as_bytes()).context("cannot print the result")?;
+        }
+        if let Some(path) = &self.save_policy {
+            save_policy(path, session.used_policy(), served)?;
+        }
+        result?;
+        if self.save_state.is_some() {
+            session.save_state().await?;
+        }
+        Ok(())
+    }
+
+    /// The run's session, and the site of `--serve`.
+    async fn session(&self, host: &Host, mut policy: Policy) -> Result<(Session, Option<Site>)> {
+        let base_url = match &self.serve {
+            Some(folder) => {
+                let own = [&self.grants.policy, &self.save_policy, &self.state, &self.save_state, &self.trace];
+                Some(serve(folder, own.into_iter().flatten().cloned().collect()).await?)
+            }
+            None => None,
+        };
+        let served = base_url.as_ref().and_then(Site::of);
+        policy.allow.extend(served.clone());
+
+        let mut builder = host.session(policy).limits(self.limits.to_limits()).log(|_, text| terminal::print(text));
+        for path in [&self.grants.policy, &self.save_policy].into_iter().flatten().chain([&self.script]) {
+            builder = builder.protect(path);
+        }
+        if let Some(url) = base_url {
+            builder = builder.base_url(url);
+        }
+        if let Some(prompt) = Prompt::if_attended() {
+            builder = builder.approver(prompt);
+        }
+        if let Some(path) = &self.trace {
+            builder = builder.trace(path);
+        }
+        if let Some(path) = &self.state {
+            builder = builder.state(path);
+        }
+        if let Some(path) = &self.save_state {
+            builder = builder.save_state_to(path);
+        }
+        Ok((builder.build()?, served))
+    }
+}
+
+fn parse_input(argument: &str) -> Result<Value> {
+    match argument.strip_prefix('@') {
+        Some(path) => serde_json::from_str(&read_text(Path::new(path))?).with_context(|| format!("--input {path} is not JSON")),
+        None => serde_json::from_str(argument).context("--input is not JSON (text needs its double quotes)"),
+    }
+}
+
+/// Fails before the run, and not after it, if saving would fail or destroy something else.
+fn check_policy_destination(path: &Path) -> Result<()> {
+    let cannot = || format!("cannot save the policy to {}", path.display());
+    if path.is_file() {
+        Policy::from_toml(&read_text(path)?).context("it holds something else").with_context(cannot)?;
+    }
+    let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+    ensure!(has_folder && !path.is_dir(), "{}: that is no file in a folder that exists", cannot());
+    Ok(())
+}
+
+/// The served site is left out, since its port is new on each run and `--serve` grants it.
+fn save_policy(path: &Path, mut policy: Policy, served: Option<Site>) -> Result<()> {
+    for sites in [&mut policy.allow, &mut policy.allow_read, &mut policy.allow_load] {
+        sites.retain(|site| Some(site) != served.as_ref());
+    }
+    fs::write(path, policy.to_toml()?).with_context(|| format!("cannot save the policy to {}", path.display()))
+}
