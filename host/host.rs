@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde_json::Value;
+use tokio_util::task::AbortOnDropHandle;
+
 use crate::browser::Launch;
 use crate::command::Result;
+use crate::guest::{Engine, Script};
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
-use crate::session::{Launcher, SessionBuilder};
+use crate::session::{Launcher, Session, SessionBuilder};
 
 /// One browser and one Wasm engine, for any number of sessions and runs. Clones share them.
 ///
@@ -16,6 +20,7 @@ use crate::session::{Launcher, SessionBuilder};
 #[derive(Clone)]
 pub struct Host {
     launcher: Arc<Launcher>,
+    engine: Arc<Engine>,
 }
 
 impl Host {
@@ -32,6 +37,21 @@ impl Host {
     /// Starts to describe a session, which shares nothing with any other but the browser process.
     pub fn session(&self, policy: Policy) -> SessionBuilder {
         SessionBuilder::new(self.launcher.clone(), policy)
+    }
+
+    /// Compiles `script` ahead of its first run, and reports what is wrong with it.
+    pub async fn prepare(&self, script: &Script) -> Result<()> {
+        self.engine.prepare(script).await
+    }
+
+    /// Runs `script` in a fresh sandbox, with `session` as its only way out. Dropping the future ends the run.
+    pub async fn run(&self, script: &Script, session: &Session, input: &Value) -> Result<Value> {
+        // The first tab opens while the guest loads.
+        let warming = session.clone();
+        let _warming = AbortOnDropHandle::new(tokio::spawn(async move { warming.warm().await }));
+        let result = self.engine.run(script, session, input).await;
+        let recorded = session.record_end(&result);
+        result.and_then(|value| recorded.map(|()| value))
     }
 
     /// Keeps pages away from a server of your own on this machine, whatever their policy grants.
@@ -85,6 +105,6 @@ impl HostBuilder {
     }
 
     pub(crate) fn build_on(self, network: Network) -> Result<Host> {
-        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)) })
+        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)), engine: Arc::new(Engine::new()?) })
     }
 }

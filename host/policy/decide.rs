@@ -31,6 +31,8 @@ pub(crate) enum Decision {
     Allow,
     Ask,
     Deny,
+    /// For the trace alone: the command ended before any rule was applied.
+    None,
 }
 
 /// A decision and its grounds.

@@ -33,7 +33,7 @@ pub struct Policy {
     #[serde(skip_serializing_if = "is_default")]
     pub allow: Vec<Site>,
     /// Sites to open and read. Input is denied without asking.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_read", skip_serializing_if = "is_default")]
     pub allow_read: Vec<Site>,
     /// Sites to read, where the user approves each navigation and input.
     #[serde(skip_serializing_if = "is_default")]
@@ -42,28 +42,28 @@ pub struct Policy {
     #[serde(skip_serializing_if = "is_default")]
     pub deny: Vec<Site>,
     /// Sites that pages may load from where the network is strict.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_load", skip_serializing_if = "is_default")]
     pub allow_load: Vec<Site>,
     /// Names that may resolve to a private or loopback address.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_private", skip_serializing_if = "is_default")]
     pub allow_private: Vec<Site>,
     /// Whether the script's own code may run on `allow` sites. It makes the network strict.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_eval", skip_serializing_if = "is_default")]
     pub allow_eval: bool,
     /// Whether the cookies, storage and credential headers of `allow` sites may be read and set.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_cookies", skip_serializing_if = "is_default")]
     pub allow_cookies: bool,
     /// Whether copy, cut and paste may reach the clipboard.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_clipboard", skip_serializing_if = "is_default")]
     pub allow_clipboard: bool,
     /// Whether the configured model may be called.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_model", skip_serializing_if = "is_default")]
     pub allow_model: bool,
     /// Every grant above, for every site. It grants no files, and `deny` and `ask` still win.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "allow_all", skip_serializing_if = "is_default")]
     pub allow_all: bool,
     /// Whether pages load from granted sites alone.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(alias = "strict_network", skip_serializing_if = "is_default")]
     pub strict_network: bool,
     /// Folders to read and upload from.
     #[serde(skip_serializing_if = "is_default")]

@@ -120,7 +120,7 @@ impl<'a> Ticket<'a> {
         let effect = self.command.effect();
         let undecided = || match effect {
             Effect::Read => Ruling::allow("reads need no approval"),
-            _ => Ruling::deny("it ended before any decision", None),
+            _ => Ruling { decision: Decision::None, rule: "it ended before any decision".into(), remedy: None },
         };
         Step {
             number: self.number,

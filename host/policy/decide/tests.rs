@@ -37,7 +37,7 @@ fn each_rule_decides_each_need() {
         let decisions = needs.map(|need| match policy(rules).decide(need, &endpoint("https://shop.a.test")).decision {
             Decision::Allow => '+',
             Decision::Ask => '?',
-            Decision::Deny => '-',
+            Decision::Deny | Decision::None => '-',
         });
         assert_eq!(String::from_iter(decisions), expected, "{rules}");
     }
