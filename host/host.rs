@@ -9,6 +9,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::browser::Launch;
 use crate::command::Result;
 use crate::guest::{Engine, Script};
+use crate::limits::Limits;
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
 use crate::session::{Launcher, Session, SessionBuilder};
@@ -20,7 +21,7 @@ use crate::session::{Launcher, Session, SessionBuilder};
 #[derive(Clone)]
 pub struct Host {
     launcher: Arc<Launcher>,
-    engine: Arc<Engine>,
+    engine: Engine,
 }
 
 impl Host {
@@ -40,8 +41,8 @@ impl Host {
     }
 
     /// Compiles `script` ahead of its first run, and reports what is wrong with it.
-    pub async fn prepare(&self, script: &Script) -> Result<()> {
-        self.engine.prepare(script).await
+    pub async fn prepare(&self, script: &Script, limits: &Limits) -> Result<()> {
+        self.engine.prepare(script, limits).await
     }
 
     /// Runs `script` in a fresh sandbox, with `session` as its only way out. Dropping the future ends the run.
@@ -105,6 +106,6 @@ impl HostBuilder {
     }
 
     pub(crate) fn build_on(self, network: Network) -> Result<Host> {
-        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)), engine: Arc::new(Engine::new()?) })
+        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)), engine: Engine::new()? })
     }
 }

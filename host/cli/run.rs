@@ -64,9 +64,11 @@ impl Run {
         let policy = self.grants.to_policy()?;
         let script = Script::open(&self.script)?;
         self.save_policy.as_deref().map(check_policy_destination).transpose()?;
+        let is_script = |path: &PathBuf| path.canonicalize().ok() == self.script.canonicalize().ok() && path.exists();
+        ensure!(!self.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
         let (session, served) = self.session(&host, policy).await?;
         if launched.is_err() {
-            host.prepare(&script).await?;
+            host.prepare(&script, session.limits()).await?;
         }
         launched?;
 
@@ -98,7 +100,7 @@ impl Run {
         policy.allow.extend(served.clone());
 
         let mut builder = host.session(policy).limits(self.limits.to_limits()).log(|_, text| terminal::print(text));
-        for path in [&self.grants.policy, &self.save_policy].into_iter().flatten().chain([&self.script]) {
+        for path in [&self.grants.policy, &self.save_policy].into_iter().flatten() {
             builder = builder.protect(path);
         }
         if let Some(url) = base_url {
