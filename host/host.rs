@@ -8,7 +8,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::browser::Launch;
 use crate::command::Result;
-use crate::guest::{Engine, Script};
+use crate::guest::{Engine, Script, cache_folder};
 use crate::limits::Limits;
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
@@ -37,7 +37,8 @@ impl Host {
 
     /// Starts to describe a session, which shares nothing with any other but the browser process.
     pub fn session(&self, policy: Policy) -> SessionBuilder {
-        SessionBuilder::new(self.launcher.clone(), policy)
+        // The cache holds machine code that the host will run.
+        cache_folder().into_iter().fold(SessionBuilder::new(self.launcher.clone(), policy), SessionBuilder::protect)
     }
 
     /// Compiles `script` ahead of its first run, and reports what is wrong with it.

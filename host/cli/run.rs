@@ -124,7 +124,9 @@ impl Run {
 
 fn parse_input(argument: &str) -> Result<Value> {
     match argument.strip_prefix('@') {
-        Some(path) => serde_json::from_str(&read_text(Path::new(path))?).with_context(|| format!("--input {path} is not JSON")),
+        Some(path) => {
+            serde_json::from_str(&read_text(Path::new(path))?).with_context(|| format!("--input {path} is not JSON"))
+        }
         None => serde_json::from_str(argument).context("--input is not JSON (text needs its double quotes)"),
     }
 }

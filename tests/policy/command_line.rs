@@ -12,7 +12,8 @@ use crate::support::Run;
 #[test]
 fn input_goes_in_and_only_the_result_comes_out() {
     let run = || Run::body("console.log('a \\x1b[31mlog'); return input;");
-    let from_file = run().file("in.json", "\u{feff}{\r\n \"a\": [1, \"é\\n\"]\r\n}\r\n").args(["--input", "@in.json"]).finish();
+    let from_file =
+        run().file("in.json", "\u{feff}{\r\n \"a\": [1, \"é\\n\"]\r\n}\r\n").args(["--input", "@in.json"]).finish();
     assert_eq!(from_file.value(), json!({ "a": [1, "é\n"] }));
     assert_eq!(from_file.stderr, "a \\u{1b}[31mlog\n");
     assert_eq!(run().args(["--input", "-1"]).finish().value(), -1);
@@ -48,7 +49,11 @@ fn bad_usage_gives_status_2_and_its_cause_even_with_no_browser() {
             .assert_status(2)
             .assert_stderr(cause);
     }
-    Run::path("missing.ts").args(["--browser", "missing-browser"]).finish().assert_status(2).assert_stderr("missing.ts");
+    Run::path("missing.ts")
+        .args(["--browser", "missing-browser"])
+        .finish()
+        .assert_status(2)
+        .assert_stderr("missing.ts");
 }
 
 #[test]
@@ -82,7 +87,8 @@ fn serve_grants_its_folder_and_is_the_base_for_relative_urls() {
 #[test]
 fn a_signal_ends_the_run_and_leaves_no_temporary_folder() {
     let site = shop("127.0.0.1");
-    for (signal, status, then) in [(Signal::INT, 130, "for (;;);"), (Signal::TERM, 143, "await page.click('#never');")] {
+    for (signal, status, then) in [(Signal::INT, 130, "for (;;);"), (Signal::TERM, 143, "await page.click('#never');")]
+    {
         let temporary = tempfile::tempdir().unwrap();
         let run = Run::body(&format!("await page.goto(input); console.log('ready'); {then}"));
         let mut running = run.input(site.url("/")).allow(&site).env("TMPDIR", temporary.path()).spawn();

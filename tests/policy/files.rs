@@ -75,7 +75,8 @@ fn the_runs_own_files_are_out_of_reach_even_in_a_granted_or_served_folder() {
 
 #[test]
 fn an_upload_comes_from_a_granted_folder_alone() {
-    let form = "<form method=post action=/sent enctype=multipart/form-data><input type=file name=f><button>Send</button>";
+    let form =
+        "<form method=post action=/sent enctype=multipart/form-data><input type=file name=f><button>Send</button>";
     let site = Site::pages(&[("/", form), ("/sent", "sent")]);
     let result = attempts(
         "await page.goto(input);

@@ -58,11 +58,12 @@ fn each_kind_of_grant_allows_its_own_and_no_more() {
 #[test]
 fn a_redirect_takes_neither_a_tab_nor_a_request_to_a_site_that_is_not_granted() {
     let (site, other) = (shop("127.0.0.1"), shop("127.0.0.2"));
-    let result = attempts("return [await attempt(() => page.goto(input)), await attempt(() => context.request.get(input))];")
-        .input(site.url(&format!("/go?{}", other.url("/"))))
-        .allow(&site)
-        .finish()
-        .value();
+    let result =
+        attempts("return [await attempt(() => page.goto(input)), await attempt(() => context.request.get(input))];")
+            .input(site.url(&format!("/go?{}", other.url("/"))))
+            .allow(&site)
+            .finish()
+            .value();
     assert_has(&result[0], &format!("{} redirected there", site.host()));
     for message in result.as_array().unwrap() {
         assert_has(message, &format!("to allow it: --allow {}", other.host()));
@@ -203,8 +204,10 @@ fn save_policy_writes_the_least_that_repeats_the_run() {
     let news = Site::at("127.0.0.2").pages(&[("/", &format!("<script src={}></script>", cdn.url("/app.js")))]);
     let site = shop("127.0.0.1");
     let run = || {
-        Run::body("await page.goto(input[0]); await page.click('button'); await page.goto(input[1]); return page.title();")
-            .input(vec![site.url("/"), news.url("/")])
+        Run::body(
+            "await page.goto(input[0]); await page.click('button'); await page.goto(input[1]); return page.title();",
+        )
+        .input(vec![site.url("/"), news.url("/")])
     };
     let first = run().args(["-A", "--dir", ".", "--save-policy", "saved.toml"]).finish();
     assert_eq!(first.value(), "loaded");

@@ -61,7 +61,8 @@ impl Terminal {
     #[track_caller]
     fn expect(&mut self, text: &str) -> &mut Self {
         let screen = eventually(text, || {
-            Some(self.screen()).filter(|all| all.matches(QUESTION_END).count() > self.questions || all.contains("error:"))
+            Some(self.screen())
+                .filter(|all| all.matches(QUESTION_END).count() > self.questions || all.contains("error:"))
         });
         let question = screen.split(QUESTION_END).nth(self.questions).unwrap_or_default();
         assert!(question.contains(text), "expected {text:?} on the screen:\n{screen}");
@@ -147,7 +148,8 @@ fn a_question_stops_the_clocks_and_neither_page_nor_script_can_paint_over_it() {
     terminal.expect("click button \"Pay");
     std::thread::sleep(Duration::from_millis(10_500));
     terminal.answer("y");
-    let screen = eventually("the log", || Some(terminal.screen()).filter(|all| all.contains("[2J") || all.contains("error:")));
+    let screen =
+        eventually("the log", || Some(terminal.screen()).filter(|all| all.contains("[2J") || all.contains("error:")));
     assert!(!screen.contains(['\u{1b}', '\u{202e}']), "{screen:?}");
     assert_eq!(terminal.finish().value(), "clicked");
 }
@@ -159,7 +161,9 @@ fn a_button_that_changed_while_the_person_thought_is_asked_about_again() {
     </script>";
     let change = Arc::new(Notify::new());
     let wait = change.clone();
-    let site = Site::router(Router::new().route("/", get(Html(page))).route("/wait", get(async move || wait.notified().await)));
+    let site = Site::router(
+        Router::new().route("/", get(Html(page))).route("/wait", get(async move || wait.notified().await)),
+    );
     let run = attempts("await page.goto(input); return (await attempt(() => page.click('button'))) === 'ok';");
     let mut terminal = Terminal::start(run.input(site.url("/")), "");
     terminal.expect("open").answer("y");

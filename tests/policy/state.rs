@@ -63,7 +63,9 @@ fn only_granted_sites_cookies_are_loaded() {
 
 #[test]
 fn a_file_that_is_no_saved_state_is_neither_loaded_nor_overwritten() {
-    for (content, cause) in [(r#"{"name": "app"}"#, "\"cookies\""), ("[]", "\"cookies\""), ("{\"cookies\": [", "line 1")] {
+    for (content, cause) in
+        [(r#"{"name": "app"}"#, "\"cookies\""), ("[]", "\"cookies\""), ("{\"cookies\": [", "line 1")]
+    {
         for flag in ["--state", "--save-state"] {
             let run = Run::body("").file("other.json", content).args([flag, "other.json"]).finish();
             run.assert_status(2).assert_stderr("other.json").assert_stderr(cause);

@@ -35,10 +35,13 @@ fn every_command_and_blocked_request_is_there_with_its_rule() {
     let navigations = lines.iter().filter(|line| line["command"]["op"] == "navigate");
     let navigations: Vec<_> = navigations.map(|line| json!([line["type"], line["decision"], line["rule"]])).collect();
     let rule = format!("--allow {}", site.host());
-    let expected = json!([["intent", "allow", rule], ["command", "allow", rule], ["command", "deny", "--deny 127.0.0.2"]]);
+    let expected =
+        json!([["intent", "allow", rule], ["command", "allow", rule], ["command", "deny", "--deny 127.0.0.2"]]);
     assert_eq!(json!(navigations), expected);
     assert_has(&lines.iter().find(|line| line["event"] == "blocked").unwrap()["reason"], "--deny 127.0.0.2");
-    assert!(lines.iter().any(|line| line["effect"] == "read" && line["reply"]["text"] == "Hi" && line["ms"].is_number()));
+    assert!(
+        lines.iter().any(|line| line["effect"] == "read" && line["reply"]["text"] == "Hi" && line["ms"].is_number())
+    );
     assert!(lines.iter().any(|line| line["type"] == "log" && line["text"] == "Hi"));
     assert_eq!(lines.last().unwrap()["error"]["code"], "denied");
     assert!(lines.iter().map(|line| line["at"].as_f64().unwrap()).is_sorted());
@@ -102,7 +105,8 @@ fn no_password_or_cookie_gets_in() {
 
 #[test]
 fn a_trace_takes_the_place_of_none_of_the_runs_other_files() {
-    let run = Run::body("").file("state.json", "{}").args(["--state", "state.json", "--trace", "./state.json"]).finish();
+    let run =
+        Run::body("").file("state.json", "{}").args(["--state", "state.json", "--trace", "./state.json"]).finish();
     run.assert_status(2).assert_stderr("cannot write the trace");
     assert_eq!(fs::read_to_string(run.folder().join("state.json")).unwrap(), "{}");
 }
