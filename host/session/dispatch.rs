@@ -1,6 +1,7 @@
 //! What the session checks, fills in and does itself for each command, around the driver.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,11 +9,11 @@ use url::Url;
 
 use super::cookies::{self, is_credential};
 use super::ticket::Ticket;
+use super::urls::{absolute, absolute_glob, bad_url};
 use super::{Open, Session};
 use crate::browser::Permit;
 use crate::command::{
-    Action, Bytes, Code, Command, ContextInfo, ContextOptions, Effect, Error, Outcome, Property, Reply, Result,
-    RouteAnswer, Upload,
+    Action, Bytes, Code, Command, ContextOptions, Effect, Error, Outcome, Property, Reply, Result, RouteAnswer, Upload,
 };
 use crate::policy::{Grant, Need, Ruling};
 
@@ -236,50 +237,6 @@ impl Session {
     }
 }
 
-fn path_reply(path: std::path::PathBuf) -> Reply {
+fn path_reply(path: PathBuf) -> Reply {
     Reply::Text(Some(path.to_string_lossy().into_owned()))
-}
-
-async fn base_url(open: &Open, is_context: impl Fn(&ContextInfo) -> bool) -> Result<Option<Url>> {
-    Ok(open.contexts().await?.into_iter().find(is_context).and_then(|info| info.base_url?.parse().ok()))
-}
-
-async fn absolute(open: &Open, url: &str, is_context: impl Fn(&ContextInfo) -> bool) -> Result<Url> {
-    let parsed = match Url::parse(url) {
-        Err(url::ParseError::RelativeUrlWithoutBase) => match base_url(open, is_context).await? {
-            Some(base) => base.join(url),
-            None => return Err(bad_url(url, "it has no scheme such as https://, and there is no base URL")),
-        },
-        // `localhost:3000` parses, with `localhost` for a scheme.
-        Ok(parsed) if parsed.cannot_be_a_base() && parsed.path().split('/').next().is_some_and(is_port) => {
-            return Err(bad_url(url, "it has no scheme such as https://"));
-        }
-        other => other,
-    };
-    parsed.map_err(|error| bad_url(url, error))
-}
-
-fn is_port(text: &str) -> bool {
-    text.parse::<u16>().is_ok_and(|port| port >= 80)
-}
-
-/// As in Playwright, a pattern is relative unless it starts with `*` or has a scheme.
-async fn absolute_glob(open: &Open, pattern: &str, is_context: impl Fn(&ContextInfo) -> bool) -> Result<String> {
-    if pattern.is_empty()
-        || pattern.starts_with('*')
-        || pattern.split('/').next().is_some_and(|head| head.contains(':'))
-    {
-        return Ok(pattern.into());
-    }
-    // Joining the pattern itself would percent-encode its braces.
-    let (folder, rest) = match pattern.strip_prefix('/') {
-        Some(rest) => ("/", rest),
-        None => ("./", pattern.trim_start_matches("./")),
-    };
-    let folder = base_url(open, is_context).await?.and_then(|base| base.join(folder).ok());
-    Ok(folder.map_or_else(|| pattern.into(), |folder| format!("{folder}{rest}")))
-}
-
-fn bad_url(url: &str, why: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("{url:?} is not a valid URL: {why}"))
 }

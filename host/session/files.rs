@@ -1,25 +1,26 @@
 //! A script's files. Each is reached through a handle on a granted folder, which no link or `..` can leave.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path, PathBuf};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::{fs, path};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
+use super::paths::{normalized, resolved, safe_name, same_file};
 use super::ticket::Ticket;
+use super::warden;
 use crate::command::{Bytes, Code, Error, Outcome, Result, Upload};
 use crate::policy::{Policy, Ruling};
 
 /// Empty files use up a disk too.
 const BYTES_PER_FILE: u64 = 256;
-const MAX_NAME_BYTES: usize = 200;
 
 pub(super) struct Files {
     readable: Vec<Folder>,
@@ -146,7 +147,7 @@ impl Files {
         if let Some(folder) = self.out.as_ref().or(self.scratch.get().map(|(folder, _)| folder)) {
             return Ok(folder);
         }
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let private = fs::Permissions::from_mode(0o700);
         let scratch = tempfile::Builder::new().prefix("tabwarden-downloads-").permissions(private).tempdir()?;
         let folder = Folder::open("the private folder", scratch.path())?;
         Ok(&self.scratch.get_or_init(|| (folder, scratch)).0)
@@ -187,14 +188,8 @@ impl Files {
             return Err(self.over_limit(&format!("writing {}", path.display())));
         }
         ticket.announce()?;
-        if let Some(parent) = entry.inside.parent().filter(|parent| !parent.as_os_str().is_empty()) {
-            dir.open_dir(parent)
-                .map(drop)
-                .or_else(|error| match error.kind() {
-                    io::ErrorKind::NotFound => dir.create_dir_all(parent),
-                    _ => Err(error),
-                })
-                .map_err(failed)?;
+        if let Some(parent) = entry.inside.parent().filter(|parent| !dir.is_dir(parent)) {
+            dir.create_dir_all(parent).map_err(failed)?;
         }
         let mut file = dir.open_with(&entry.inside, options).map_err(failed)?;
         io::copy(&mut content, &mut file).map_err(|error| failed(error).with_outcome(Outcome::Unknown))?;
@@ -217,7 +212,7 @@ impl Files {
         let Some(entry) = folders.into_iter().find_map(|folder| folder.entry(path)) else {
             let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
             let ruling = Ruling::deny("it is in no granted folder", Some(format!("{flag} {}", folder.display())));
-            return Err(super::warden::denial(&ruling, &action()));
+            return Err(warden::denial(&ruling, &action()));
         };
         let target = resolved(&entry.path());
         if !target.starts_with(&entry.folder.real) {
@@ -266,71 +261,10 @@ impl Entry<'_> {
     }
 }
 
-/// The absolute form of `path`, with each `..` taking away the name before it.
-fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path::absolute(path).unwrap_or_default().components() {
-        match component {
-            Component::ParentDir => _ = normal.pop(),
-            other => normal.push(other),
-        }
-    }
-    normal
-}
-
-/// Where `path` leads, or would if it were made.
-fn resolved(path: &Path) -> PathBuf {
-    let path = path::absolute(path).unwrap_or_default();
-    let resolve = |ancestor: &Path| {
-        let rest = path.strip_prefix(ancestor).ok()?;
-        Some(normalized(&ancestor.canonicalize().ok()?.join(rest)))
-    };
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
-}
-
-/// Whether two paths lead to one file, by any kind of link, or would once it is made.
-pub(super) fn same_file(a: &Path, b: &Path) -> bool {
-    match (a.metadata(), b.metadata()) {
-        (Ok(a), Ok(b)) => (a.dev(), a.ino()) == (b.dev(), b.ino()),
-        // Some file systems ignore case.
-        _ => resolved(a).as_os_str().eq_ignore_ascii_case(resolved(b)),
-    }
-}
-
-/// A plain, visible file name, whatever a site suggested.
-fn safe_name(suggested: &str) -> String {
-    let last = suggested.rsplit(['/', '\\']).next().unwrap_or_default();
-    let is_plain = |character: char| character.is_alphanumeric() || " .-_()+,=@".contains(character);
-    let plain = last.replace(|character| !is_plain(character), "_");
-    // The end is kept, for its extension.
-    let end = &plain[plain.ceil_char_boundary(plain.len().saturating_sub(MAX_NAME_BYTES))..];
-    Some(end.trim_matches(['.', ' ', '-'])).filter(|name| !name.is_empty()).unwrap_or("download").to_owned()
-}
-
 fn denial(verb: &str, path: &Path, why: &str) -> Error {
-    super::warden::denial(&Ruling::deny(why, None), &format!("{verb} {}", path.display()))
+    warden::denial(&Ruling::deny(why, None), &format!("{verb} {}", path.display()))
 }
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
     Error::new(Code::File, format!("cannot {verb} {}: {error}", path.display()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_suggested_name_becomes_a_plain_visible_one() {
-        for (suggested, safe) in [
-            ("Bericht März.csv", "Bericht März.csv"),
-            ("../../.bashrc", "bashrc"),
-            ("..\\..\\a.exe", "a.exe"),
-            ("..", "download"),
-            ("-rf $(x)\n\u{202e}.txt", "rf _(x)__.txt"),
-        ] {
-            assert_eq!(safe_name(suggested), safe);
-        }
-        let long = safe_name(&format!("{}.pdf", "é".repeat(500)));
-        assert!(long.len() <= MAX_NAME_BYTES && long.ends_with(".pdf"));
-    }
 }

@@ -50,7 +50,7 @@ impl SessionGate {
         if self.refused.lock().contains(&site) {
             return Ruling::deny("the user answered no before", ruling.remedy);
         }
-        let answered = turn.ask(ruling, action, Effect::Navigate, Some(site.clone())).await;
+        let answered = turn.ask(ruling, action, Effect::Navigate, Endpoint::of(url)).await;
         if !answered.allows() {
             self.refused.lock().insert(site);
         }

@@ -7,12 +7,14 @@ mod dispatch;
 mod files;
 mod gate;
 mod launcher;
+mod paths;
 mod redact;
 mod request;
 mod set_cookie;
 mod state;
 mod ticket;
 mod trace;
+mod urls;
 mod warden;
 
 use std::sync::Arc;

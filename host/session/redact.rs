@@ -126,15 +126,16 @@ impl Secrets {
         state.origins.iter().flat_map(|origin| &origin.local_storage).for_each(|item| self.learn_token(&item.value));
     }
 
-    /// Learns and blanks the secrets in `reply`. With `is_password`, it is the value of a password field.
-    pub fn take_from(&mut self, mut reply: Reply, is_password: bool) -> Reply {
+    /// Learns and blanks the secrets in `reply`. With `is_secret`, it is a password or a file.
+    pub fn take_from(&mut self, mut reply: Reply, is_secret: bool) -> Reply {
         let mut take_password = |text: &mut String| {
             self.learn_password(text);
             blank(text);
         };
         match &mut reply {
-            Reply::Text(Some(text)) if is_password => take_password(text),
-            Reply::Matches(matches) if is_password => matches.values.iter_mut().flatten().for_each(take_password),
+            Reply::Text(Some(text)) if is_secret => take_password(text),
+            Reply::Matches(matches) if is_secret => matches.values.iter_mut().flatten().for_each(take_password),
+            Reply::Bytes(content) if is_secret => content.0 = REDACTED.into(),
             Reply::Cookies(cookies) => {
                 self.learn_cookies(cookies);
                 blank_cookies(cookies);

@@ -12,7 +12,7 @@ use super::trace::{Line, Step};
 use super::warden::{Warden, enforce};
 use crate::browser::{Permit, Verdict};
 use crate::command::{Code, Command, Effect, Error, Outcome, Reply, Result};
-use crate::policy::{Decision, Grant, Need, Ruling, Site};
+use crate::policy::{Decision, Endpoint, Grant, Need, Ruling, Site};
 
 pub(super) struct Ticket<'a> {
     warden: &'a Warden,
@@ -79,7 +79,7 @@ impl<'a> Ticket<'a> {
         if ruling.decision != Decision::Ask {
             return ruling;
         }
-        turn.ask(ruling, &self.describe(site, subject), self.command.effect(), site.and_then(Site::of)).await
+        turn.ask(ruling, &self.describe(site, subject), self.command.effect(), site.and_then(Endpoint::of)).await
     }
 
     /// Puts the command on record before it acts.
@@ -111,7 +111,9 @@ impl<'a> Ticket<'a> {
             let rule = denial.message.lines().nth(1).unwrap_or_default().trim();
             progress.ruling.get_or_insert_with(|| Ruling::deny(rule, None));
         }
-        let reply = result.ok().map(|reply| trace.reply_without_secrets(reply, progress.password == Some(true)));
+        // A file is where a script's passwords and saved logins come from.
+        let is_secret = progress.password == Some(true) || matches!(self.command, Command::ReadFile { .. });
+        let reply = result.ok().map(|reply| trace.reply_without_secrets(reply, is_secret));
         let ms = self.started.elapsed().as_micros() as f64 / 1000.0;
         trace.write(&Line::Command { step: self.step(&progress), ms, reply, error: result.err() })
     }

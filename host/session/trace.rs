@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::files::same_file;
+use super::paths::same_file;
 use super::redact::Secrets;
 use crate::command::{Code, Command, Cookie, Effect, Error, Event, Reply, Result, StorageState};
 use crate::policy::{Policy, Ruling, Site};
@@ -131,8 +131,8 @@ impl Trace {
         self.secrets.lock().learn_state(state);
     }
 
-    pub fn reply_without_secrets(&self, reply: &Reply, is_password: bool) -> Reply {
-        self.secrets.lock().take_from(reply.clone(), is_password)
+    pub fn reply_without_secrets(&self, reply: &Reply, is_secret: bool) -> Reply {
+        self.secrets.lock().take_from(reply.clone(), is_secret)
     }
 }
 

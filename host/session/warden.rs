@@ -173,25 +173,27 @@ pub(super) struct Turn<'a> {
 
 impl Turn<'_> {
     /// Puts the question that `open` left, and widens the policy as far as the answer says.
-    pub async fn ask(self, open: Ruling, action: &str, effect: Effect, site: Option<Site>) -> Ruling {
+    pub async fn ask(self, open: Ruling, action: &str, effect: Effect, endpoint: Option<Endpoint>) -> Ruling {
         let Some(approver) = &self.warden.approver else { return open };
         let action = printable(action).replace('\n', "\\n").replace('\t', "\\t");
-        let question = Question { action, effect, site };
+        let question = Question { action, effect, site: endpoint.as_ref().map(Endpoint::site) };
         let answer = approver.approve(&question).await;
 
         let mut policy = self.warden.policy.write();
-        match (answer, question.site) {
-            (Answer::No, _) => Ruling::deny("the user answered no", open.remedy),
-            (Answer::Once, site) => {
+        match answer {
+            Answer::No => Ruling::deny("the user answered no", open.remedy),
+            Answer::Once => {
                 // The page must load and be read, while the next action is asked about: that is an `ask` rule.
-                let unlisted = site.filter(|site| !policy.ask.contains(site));
-                policy.ask.extend(unlisted);
+                let unlisted = endpoint.filter(|endpoint| !policy.decide(Need::Read, endpoint).allows());
+                policy.ask.extend(unlisted.map(|endpoint| endpoint.origin()));
                 Ruling::allow("the user answered once")
             }
-            (Answer::Always, site) => {
-                policy.ask.retain(|asked| Some(asked) != site.as_ref());
-                policy.allow.extend(site.clone());
-                self.warden.approved.lock().push(site);
+            Answer::Always => {
+                if let Some(endpoint) = endpoint {
+                    policy.ask.retain(|asked| ![endpoint.site(), endpoint.origin()].contains(asked));
+                    policy.allow.push(endpoint.site());
+                }
+                self.warden.approved.lock().push(question.site);
                 Ruling::allow("the user answered always")
             }
         }

@@ -69,6 +69,7 @@ fn no_password_or_cookie_gets_in() {
     let prefilled = Site::pages(&[("/", "<input type=password value=secret-prefilled>")]);
     let run = attempts(
         "page.on('request', () => {});
+        await readFile('data/password.txt');
         await page.goto(input.prefilled);
         await page.content();
         await page.inputValue('input');
@@ -90,7 +91,8 @@ fn no_password_or_cookie_gets_in() {
     .input(json!({ "site": site.url("/"), "prefilled": prefilled.url("/"), "password": "secret \"pass\" & word" }))
     .allow(&site)
     .args(["--allow-read", &prefilled.host(), "--allow-cookies", "--allow-eval"])
-    .args(["--trace", "trace.jsonl", "--state", "state.json"])
+    .args(["--trace", "trace.jsonl", "--state", "state.json", "--dir", "data"])
+    .file("data/password.txt", "secret")
     .file("state.json", r#"{"cookies": [{"name": "s", "value": "secret-saved", "domain": "127.0.0.1", "path": "/"}]}"#)
     .finish();
     assert_has(&run.value()[0], "secret-saved");
@@ -98,8 +100,8 @@ fn no_password_or_cookie_gets_in() {
     let lines = lines(run.folder());
     assert!(lines.iter().any(|line| line["command"]["action"]["text"] == "Ada"));
     for line in lines.iter().map(Value::to_string) {
-        // `bmFtZT1BZGEm` starts the form's body in base64.
-        assert!(["secret", "~", "bmFtZT1BZGEm"].iter().all(|leak| !line.contains(leak)), "{line}");
+        // The last two are the file, and the start of the form's body, in base64.
+        assert!(["secret", "~", "c2VjcmV0", "bmFtZT1BZGEm"].iter().all(|leak| !line.contains(leak)), "{line}");
     }
 }
 
