@@ -28,7 +28,7 @@ fn main() -> Result<()> {
 
 /// Writes `page.js`: one expression that gives the exports of the page code.
 fn build_page(root: &Path, out: &Path) -> Result<()> {
-    let code = format!("({})().exports", bundle(root, "host/browser/page/main.ts")?);
+    let code = format!("({})({{}}).exports", bundle(root, "host/browser/page/main.ts")?);
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, &code, SourceType::script()).parse();
     ensure!(parsed.diagnostics.is_empty(), "the linked page code is malformed: {:?}", parsed.diagnostics);

@@ -26,6 +26,7 @@ const BUILT_IN_NODE: [&str; 10] =
 
 /// A script's modules, linked.
 pub(super) struct Program {
+    path: String,
     code: String,
     /// JSON from which the runner tells the file and line of a place in `code`.
     origins: String,
@@ -52,7 +53,8 @@ impl Program {
         })?;
         let places = bundle.origins.iter().map(|at| (at.line, at.column, at.file, at.source_line));
         let origins = serde_json::to_string(&(&bundle.names, Vec::from_iter(places))).unwrap_or_default();
-        Ok(Self { code: bundle.code, origins, files: bundle.imported, source_bytes: bundle.source_bytes })
+        let path = entry.display().to_string();
+        Ok(Self { path, code: bundle.code, origins, files: bundle.imported, source_bytes: bundle.source_bytes })
     }
 
     pub fn check_size(&self, limits: &Limits) -> Result<()> {
@@ -99,9 +101,9 @@ pub(super) async fn call(
 ) -> wasmtime::Result<Result<String, String>> {
     let Err(error): wasmtime::Result<std::convert::Infallible> = async {
         let instance = runner.instantiate_async(&mut *store).await?;
-        let start = instance.get_typed_func::<(&str, &str, &str), ()>(&mut *store, "start")?;
+        let start = instance.get_typed_func::<(&str, &str, &str, &str), ()>(&mut *store, "start")?;
         let step = instance.get_typed_func::<(), ()>(&mut *store, "step")?;
-        start.call_async(&mut *store, (&program.code, &program.origins, input)).await?;
+        start.call_async(&mut *store, (&program.path, &program.code, &program.origins, input)).await?;
         loop {
             step.call_async(&mut *store, ()).await?;
         }

@@ -29,7 +29,8 @@ fn a_script_that_cannot_run_is_bad_input_and_the_message_says_why() {
 
 #[test]
 fn an_error_shows_its_own_file_and_line_after_types_are_stripped() {
-    let helper = "interface A {\n  a: 1;\n}\n\n// note\nexport function check(a?: A) {\n  throw new RangeError('no');\n}";
+    let helper =
+        "interface A {\n  a: 1;\n}\n\n// note\nexport function check(a?: A) {\n  throw new RangeError('no');\n}";
     let flow = "import { check } from './lib/check.ts';\ntype B = 1;\n\nexport default async () => {\n\n  check();\n};";
     let finished = Run::script(flow).file("lib/check.ts", helper).finish();
     finished.assert_status(1).assert_stderr("RangeError: no\n  at lib/check.ts:7\n  at flow.ts:6\n");
@@ -39,7 +40,9 @@ fn an_error_shows_its_own_file_and_line_after_types_are_stripped() {
 fn a_host_error_shows_the_line_that_asked_and_keeps_its_code() {
     let denied = "export default async ({ page }) => {\n  await 0;\n\n  await page.goto('http://127.0.0.2:9/');\n};";
     Run::script(denied).finish().assert_status(3).assert_stderr("at flow.ts:4");
-    Run::body("await page.goto('http://127.0.0.2:9/').catch(() => {}); throw new Error('mine');").finish().assert_status(1);
+    Run::body("await page.goto('http://127.0.0.2:9/').catch(() => {}); throw new Error('mine');")
+        .finish()
+        .assert_status(1);
     Run::body("throw Object.assign(new Error('denied: no'), { code: 'denied' });").finish().assert_status(1);
     Run::body("await page.click('p', { colour: 1 });").finish().assert_status(1).assert_stderr("colour");
 }

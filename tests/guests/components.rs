@@ -67,8 +67,10 @@ const WASI_GUEST: &str = r#"(component $top
     (export "get-stdout" (func (result (own $output))))))
   (import "wasi:cli/environment@0.2.0" (instance $environment
     (export "get-environment" (func (result (list (tuple string string)))))))
+  (import "wasi:filesystem/types@0.2.0" (instance $files (export "descriptor" (type (sub resource)))))
+  (alias export $files "descriptor" (type $descriptor))
   (import "wasi:filesystem/preopens@0.2.0" (instance $preopens
-    (export "descriptor" (type $folder (sub resource)))
+    (export "descriptor" (type $folder (eq $descriptor)))
     (export "get-directories" (func (result (list (tuple (own $folder) string)))))))
   (core module $heap
     (memory (export "memory") 1)

@@ -22,7 +22,8 @@ fn code_outside_the_folder_is_out_of_reach_by_path_package_or_link() {
     let outside = tempfile::tempdir().unwrap();
     let absolute = outside.path().join("outside.js");
     fs::write(&absolute, "export default 'secret';").unwrap();
-    for specifier in ["../outside.js", absolute.to_str().unwrap(), "above", "./link.js", "./far.js", "./up/outside.js"] {
+    for specifier in ["../outside.js", absolute.to_str().unwrap(), "above", "./link.js", "./far.js", "./up/outside.js"]
+    {
         let run = importing(specifier)
             .file("outside.js", "export default 'secret';")
             .file("node_modules/above/index.js", "module.exports = 'secret';");

@@ -66,7 +66,12 @@ function bytes() {
   return [
     encodings.map((encoding) => [buffer.toString(encoding), Buffer.from(buffer.toString(encoding), encoding)]),
     [Buffer.concat([buffer.slice(0, 1), buffer.subarray(-1)]).toString(), buffer.readUInt32BE(1), buffer.indexOf('€')],
-    [Buffer.alloc(3, 'ab'), Buffer.byteLength('€'), buffer.equals(ImportedBuffer.from(buffer)), Buffer.from('é', 'utf16le')],
+    [
+      Buffer.alloc(3, 'ab'),
+      Buffer.byteLength('€'),
+      buffer.equals(ImportedBuffer.from(buffer)),
+      Buffer.from('é', 'utf16le'),
+    ],
     [...new TextEncoder().encode('\ufeffa€')].map((byte) => decoder.decode(Uint8Array.of(byte), { stream: true })),
     [failure(() => new TextDecoder('utf-8', { fatal: true }).decode(Uint8Array.of(255))), btoa('é'), atob('6Q==')],
   ];
@@ -81,8 +86,15 @@ function values() {
     [copy.self === copy, copy.value !== value, failure(() => strict.deepEqual(copy, cyclic))],
     [inspect(value), inspect([[[[1]]]]), inspect(Buffer.from('ab')), format('%s %d%% %j', 'a', '4', [1], -0)],
     [failure(() => structuredClone(failure)), failure(() => assert.equal(1, '1')), failure(() => strict.equal(1, '1'))],
-    [[new Date(0), new Date(1)], [{ a: undefined }, {}], [new Set([1]), new Set([2])]].map(([a, b]) => failure(() => strict.deepEqual(a, b))),
-    [failure(() => assert.throws(() => assert(false), { code: 'ERR_ASSERTION' })), failure(() => assert.throws(() => {}))],
+    [
+      [new Date(0), new Date(1)],
+      [{ a: undefined }, {}],
+      [new Set([1]), new Set([2])],
+    ].map(([a, b]) => failure(() => strict.deepEqual(a, b))),
+    [
+      failure(() => assert.throws(() => assert(false), { code: 'ERR_ASSERTION' })),
+      failure(() => assert.throws(() => {})),
+    ],
   ];
 }
 

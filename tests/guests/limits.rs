@@ -101,7 +101,8 @@ async fn floods_are_cut_off() {
 #[tokio::test]
 async fn oversized_scripts_are_refused() {
     let cases = [flow(&" ".repeat(1000)), wasm(&format!("(data \"{}\")", "a".repeat(1000)), "i32.const 0")];
-    assert_stopped(Limits { script_bytes: 1000, ..Limits::default() }, cases.map(|script| (script, "--max-script"))).await;
+    assert_stopped(Limits { script_bytes: 1000, ..Limits::default() }, cases.map(|script| (script, "--max-script")))
+        .await;
     let imports = Run::script("import './a.js'; import './b.js';").file("a.js", [b' '; 600]).file("b.js", [b' '; 600]);
     imports.args(["--max-script", "1000"]).finish().assert_status(4).assert_stderr("--max-script");
 }

@@ -22,7 +22,8 @@ fn es_modules_have_live_bindings_cycles_and_top_level_await() {
         export function hoisted() { return 'hoisted'; }";
     let odd = "import { even, hoisted, ZERO } from './even.ts'; globalThis.order = [hoisted()];
         export const odd = (n) => n !== ZERO && even(n - 1);";
-    let index = "export * from './counter.ts'; export * as counter from './counter.ts'; export { even } from './even.ts';
+    let index =
+        "export * from './counter.ts'; export * as counter from './counter.ts'; export { even } from './even.ts';
         export interface Shape {} export enum Colour { Red, Green }";
     let slow = "export const slow = await new Promise((done) => setTimeout(done, 1, 'slow')); order.push('slow');
         export default function () { return 'anonymous'; }";
@@ -44,17 +45,20 @@ fn es_modules_have_live_bindings_cycles_and_top_level_await() {
 
 #[test]
 fn packages_may_be_commonjs_and_hold_json() {
-    let old = "var data = require('./data'); exports.size = data.size; exports.sloppy = (function () { return !!this; })();
+    let old =
+        "var data = require('./data'); exports.size = data.size; exports.sloppy = (function () { return !!this; })();
         try { require('optional'); } catch (error) { exports.missing = error.code; }
         exports.base = require('path').basename('/a/b');";
-    let value = Run::script("import old, { size } from 'old'; import { kind } from '@scope/new'; export default () => [old, size, kind];")
-        .file("node_modules/old/package.json", r#"{ "main": "lib/main" }"#)
-        .file("node_modules/old/lib/main.js", old)
-        .file("node_modules/old/lib/data.json", r#"{ "size": 3 }"#)
-        .file("node_modules/@scope/new/package.json", r#"{ "exports": { "require": "./a.cjs", "import": "./a.mjs" } }"#)
-        .file("node_modules/@scope/new/a.mjs", "export const kind = 'es';")
-        .finish()
-        .value();
+    let value = Run::script(
+        "import old, { size } from 'old'; import { kind } from '@scope/new'; export default () => [old, size, kind];",
+    )
+    .file("node_modules/old/package.json", r#"{ "main": "lib/main" }"#)
+    .file("node_modules/old/lib/main.js", old)
+    .file("node_modules/old/lib/data.json", r#"{ "size": 3 }"#)
+    .file("node_modules/@scope/new/package.json", r#"{ "exports": { "require": "./a.cjs", "import": "./a.mjs" } }"#)
+    .file("node_modules/@scope/new/a.mjs", "export const kind = 'es';")
+    .finish()
+    .value();
     assert_eq!(value, json!([{ "size": 3, "sloppy": true, "missing": "MODULE_NOT_FOUND", "base": "b" }, 3, "es"]));
 }
 
@@ -88,4 +92,16 @@ fn slashes_and_brackets_in_literals_are_not_taken_for_nesting() {
         (0..20_000).map(|key| format!("k{key}: {key},")).collect::<String>(),
     );
     assert_eq!(Run::script(&flow).finish().value(), json!([3, 0.5, 5001, 5001, 20_000]));
+}
+
+#[test]
+fn a_script_knows_where_it_is() {
+    let flow = "import { readFile } from 'fs/promises'; import { fileURLToPath } from 'url';
+        export default async () => [
+          await readFile(new URL('data.txt', import.meta.url), 'utf8'),
+          await readFile(`${import.meta.dirname}/data.txt`, 'utf8'),
+          process.argv[1] === fileURLToPath(import.meta.url),
+        ];";
+    let run = Run::path("a #1/flow.js").file("a #1/flow.js", flow).file("a #1/data.txt", "here").args(["--dir", "."]);
+    assert_eq!(run.finish().value(), json!(["here", "here", true]));
 }

@@ -11,7 +11,12 @@ fn globals_and_modules_give_what_they_give_in_node() {
     let script = repo("tests/guests/like-node.mjs");
     let ours = Run::path(&script).finish().value();
     let print = "console.log(JSON.stringify(await (await import(process.argv[1])).default()))";
-    let node = Command::new("node").args(["--input-type=module", "-e", print]).arg(&script).envs([("TZ", "UTC"), ("LC_ALL", "en_US")]).output().unwrap();
+    let node = Command::new("node")
+        .args(["--input-type=module", "-e", print])
+        .arg(&script)
+        .envs([("TZ", "UTC"), ("LC_ALL", "en_US")])
+        .output()
+        .unwrap();
     assert!(node.status.success(), "{}", String::from_utf8_lossy(&node.stderr));
     let theirs: Value = serde_json::from_slice(&node.stdout).unwrap();
     for (topic, expected) in theirs.as_object().unwrap() {
@@ -21,7 +26,8 @@ fn globals_and_modules_give_what_they_give_in_node() {
 
 #[test]
 fn each_run_has_its_own_randomness_and_no_environment() {
-    let run = || Run::body("return [Math.random(), crypto.randomUUID(), process.env, Date.now() > 1.7e12];").finish().value();
+    let run =
+        || Run::body("return [Math.random(), crypto.randomUUID(), process.env, Date.now() > 1.7e12];").finish().value();
     let (first, second) = (run(), run());
     assert!(first[0] != second[0] && first[1] != second[1], "{first} and {second}");
     assert_eq!([&first[2], &first[3]], [&json!({}), &json!(true)]);

@@ -271,3 +271,25 @@ impl Scanner<'_> {
         closed.opener
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_skeleton_keeps_the_offsets_of_any_source() {
+        let parts = [
+            "(", ")", "{", "}", "[", "]", "'", "\"", "`", "${", "\\", "/", "//", "/*", "*/", "\n", "\r\n", "\u{2028}",
+            " ", "é", "😀", "\u{a0}", "a", "if", "else", "+", "-", "<", ">", "!", ",", ";", ":", ".", "#!",
+        ];
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..5000 {
+            let source: String = (0..random.usize(..24)).map(|_| parts[random.usize(..parts.len())]).collect();
+            let Ok(skeleton) = scan(&source) else { continue };
+            assert_eq!(skeleton.text.len(), source.len(), "{source:?}");
+            let mut pairs = skeleton.text.bytes().zip(source.bytes());
+            assert!(pairs.all(|(kept, byte)| kept == byte || b" _".contains(&kept)), "{source:?}");
+            assert!(skeleton.regexes.iter().all(|&at| source[at..].starts_with('/')), "{source:?}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
  *
  * @typedef {object} Host
  * @property {(specifier: string) => object} builtIn gives a module that was not linked, or throws
+ * @property {string} folder what modules are named from, with its last slash
  * @property {(path: string) => string} readText reads a granted file
  */
 // biome-ignore lint/correctness/noUnusedVariables: the linker writes the call.
@@ -19,7 +20,9 @@ function run(host, definitions) {
     }
 
     get meta() {
-      return { url: `file:///${this.name}`, filename: this.name, dirname: this.name.replace(/\/?[^/]*$/, '') || '.' };
+      const filename = host.folder + this.name;
+      const url = `file://${encodeURI(filename).replace(/[?#]/g, encodeURIComponent)}`;
+      return { url, filename, dirname: filename.slice(0, filename.lastIndexOf('/')), main: this === all[0] };
     }
 
     /** The module that was linked for `specifier`, started if need be. */
@@ -80,7 +83,7 @@ function run(host, definitions) {
         module.done = evaluate(module);
       } else {
         const require = Object.assign((specifier) => module.require(specifier), { main: all[0] });
-        evaluate.call(exports, module, module, exports, require, module.name, module.meta.dirname);
+        evaluate.call(exports, module, module, exports, require, module.meta.filename, module.meta.dirname);
       }
     } catch (error) {
       module.failure = { error };

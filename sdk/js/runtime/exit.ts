@@ -14,11 +14,13 @@ export const status: { exitCode?: number | string } = {};
 /** Ends the run with `value` as its result, unless the script has set a failing exit code. */
 export function finish(value: unknown): never {
   if (status.exitCode) exit({ tag: 'err', val: `the script exited with status ${status.exitCode}` });
-  return exit({ tag: 'ok', val: JSON.stringify(value, refuseLoss) ?? 'null' });
+  return exit({ tag: 'ok', val: JSON.stringify(value, toJson) ?? 'null' });
 }
 
-/** JSON would write each of these as `{}`, and so lose what the script meant to give. */
-function refuseLoss(key: string, value: unknown): unknown {
+/** Refuses what JSON would write as `{}`, which would lose what the script meant to give. */
+function toJson(key: string, value: unknown): unknown {
+  // Half a surrogate pair would be written as an escape that other programs refuse.
+  if (typeof value === 'string') return value.toWellFormed();
   if (typeof value !== 'object') return value;
   const where = key ? `at "${key}"` : 'itself';
   if (value instanceof Promise) throw new TypeError(`the result holds a promise (${where}): await it`);

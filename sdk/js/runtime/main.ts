@@ -6,6 +6,7 @@ import { fail, finish } from './exit.ts';
 import { idle, turn } from './loop.ts';
 import { readText } from './node/fs.ts';
 import { nodeModules } from './node/index.ts';
+import { process } from './node/process.ts';
 import { seedRandom } from './random.ts';
 import { throwUnhandled } from './rejections.ts';
 import { setOrigins } from './stack.ts';
@@ -17,7 +18,7 @@ interface Entry {
   done?: Promise<void>;
 }
 
-type Linked = (host: { builtIn: typeof builtIn; readText: typeof readText }) => Entry;
+type Linked = (host: { builtIn: typeof builtIn; readText: typeof readText; folder: string }) => Entry;
 
 /** What to end with, once the script has got far enough to tell. */
 let ending: { value: unknown } | 'when idle' | undefined;
@@ -31,10 +32,10 @@ function builtIn(specifier: string): object {
   throw Object.assign(new Error(`Cannot find module '${specifier}'\n  ${hint}`), { code: 'MODULE_NOT_FOUND' });
 }
 
-async function run(code: string, input: unknown): Promise<void> {
+async function run(path: string, code: string, input: unknown): Promise<void> {
   // biome-ignore lint/security/noGlobalEval: running the script is the runner's job.
   const linked: Linked = globalThis.eval(code);
-  const entry = linked({ builtIn, readText });
+  const entry = linked({ builtIn, readText, folder: path.slice(0, path.lastIndexOf('/') + 1) });
   await entry.done;
   const flow = !entry.isEs && typeof entry.exports === 'function' ? entry.exports : entry.exports?.default;
   if (flow === undefined) {
@@ -46,10 +47,11 @@ async function run(code: string, input: unknown): Promise<void> {
   }
 }
 
-export async function start(code: string, origins: string, input: string): Promise<void> {
+export async function start(path: string, code: string, origins: string, input: string): Promise<void> {
+  process.argv.push(path);
   seedRandom();
   setOrigins(origins);
-  run(code, JSON.parse(input)).catch(fail);
+  run(path, code, JSON.parse(input)).catch(fail);
 }
 
 export async function step(): Promise<void> {

@@ -1,4 +1,4 @@
-// A `process` with no environment, arguments or folder: a script gets its data as `input`.
+// A `process` with no environment or arguments: a script gets its data as `input`.
 
 import { write } from 'tabwarden:browser/log@0.1.0';
 import { fail, finish, status } from '../exit.ts';
@@ -21,7 +21,7 @@ function stream(level: string) {
 
 export const process = Object.assign(status, {
   env: {},
-  argv: ['tabwarden', 'script'],
+  argv: ['tabwarden'],
   platform: 'wasi',
   versions: {},
   stdout: stream('info'),

@@ -8,4 +8,9 @@ export function fileURLToPath(given: string | URL): string {
   return decodeURIComponent(pathname);
 }
 
-export const url = { URL, URLSearchParams, fileURLToPath };
+function pathToFileURL(path: string): URL {
+  if (!path.startsWith('/')) throw new TypeError('pathToFileURL takes an absolute path');
+  return new URL(`file://${path.replace(/[%?#\\]/g, encodeURIComponent)}`);
+}
+
+export const url = { URL, URLSearchParams, fileURLToPath, pathToFileURL };
