@@ -22,18 +22,19 @@ fn main() -> Result<()> {
     }
     let root = env::current_dir()?.canonicalize()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    build_page(&root, &out)?;
+    build_page(&root, "host/browser/page/main.ts", &out.join("page.js"))?;
+    build_page(&root, "host/browser/page/evaluate.ts", &out.join("evaluate.js"))?;
     build_runner(&root, &out)
 }
 
-/// Writes `page.js`: one expression that gives the exports of the page code.
-fn build_page(root: &Path, out: &Path) -> Result<()> {
-    let code = format!("({})({{}}).exports", bundle(root, "host/browser/page/main.ts")?);
+/// Writes one expression that gives the exports of `entry`.
+fn build_page(root: &Path, entry: &str, out: &Path) -> Result<()> {
+    let code = format!("({})({{}}).exports", bundle(root, entry)?);
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, &code, SourceType::script()).parse();
     ensure!(parsed.diagnostics.is_empty(), "the linked page code is malformed: {:?}", parsed.diagnostics);
     let compact = Codegen::new().with_options(CodegenOptions::minify()).build(&parsed.program).code;
-    Ok(fs::write(out.join("page.js"), compact.trim_end_matches(';'))?)
+    Ok(fs::write(out, compact.trim_end_matches(';'))?)
 }
 
 /// Writes `runner.wasm`, and names it in `RUNNER_DIGEST` so that nothing need hash it at run time.

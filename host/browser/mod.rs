@@ -1,76 +1,114 @@
 //! Drives Chromium over its debugging pipe.
 
+mod capture;
 mod changes;
+mod connection;
+mod contexts;
+mod dialogs;
+mod downloads;
+mod driver;
+mod eval;
+mod frames;
 mod gate;
+mod input;
+mod job;
+mod launch;
+mod locate;
+mod navigate;
+mod process;
+mod read;
+mod routes;
 mod selector;
+mod state;
+mod storage;
+mod tabs;
+mod traffic;
+mod world;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 
+use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
+pub(crate) use driver::{Caps, Driver};
 pub(crate) use gate::{Gate, Permit, Proxy, Verdict};
+pub(crate) use launch::Launch;
+use parking_lot::Mutex;
+pub(crate) use state::Ids;
 
-use crate::command::{Clock, Code, Command, Error, Id, Reply, Result};
-
-/// How to start the browser.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Launch {
-    /// The program; else `TABWARDEN_BROWSER`, else found.
-    pub path: Option<PathBuf>,
-    pub headed: bool,
-    pub no_sandbox: bool,
-}
+use crate::command::{Error, Result};
+use connection::{Connection, Link, Listener, Notice};
+use driver::Shared;
+use process::Process;
+use tabs::Attached;
 
 /// The browser process. Dropping the last `Arc` kills it and removes its profile.
-pub(crate) struct Browser;
+pub(crate) struct Browser {
+    process: Process,
+    connection: Arc<Connection>,
+    /// The link for commands to the browser as a whole.
+    root: Link,
+    headed: bool,
+    /// The driver of each context, by the browser's id for it.
+    owners: Mutex<HashMap<String, Weak<Shared>>>,
+    /// Windows on a screen share real focus, so their input takes turns.
+    screen: Arc<tokio::sync::Mutex<()>>,
+}
 
 impl Browser {
     /// Starts the process without waiting for it. Needs a Tokio runtime.
-    pub fn launch(_launch: &Launch) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self))
+    pub fn launch(launch: &Launch) -> Result<Arc<Self>> {
+        let (process, pipes) = Process::spawn(&launch.program()?, &launch.arguments())?;
+        let browser = Arc::new_cyclic(|browser: &Weak<Self>| {
+            let connection = Connection::open(pipes, Arc::new(Router(browser.clone())));
+            let root = connection.link(None);
+            Self { process, connection, root, headed: launch.headed, owners: Mutex::default(), screen: Arc::default() }
+        });
+        browser.root.send(tabs::auto_attach("page"));
+        Ok(browser)
     }
 
     pub fn is_alive(&self) -> bool {
-        false
+        self.connection.is_open()
     }
 
     /// Ends the process and removes its profile now.
-    pub fn kill(&self) {}
-}
-
-/// Caps on what one session may make the browser hold.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Caps {
-    pub tabs: usize,
-    pub download_bytes: u64,
-}
-
-/// One session's contexts and tabs. It starts with none; dropping it disposes of them all.
-pub(crate) struct Driver;
-
-impl Driver {
-    /// Ids and refs are drawn from `ids`, so that a session's next driver repeats none.
-    pub fn new(_browser: Arc<Browser>, _gate: Arc<dyn Gate>, _clock: Clock, _caps: Caps, _ids: Arc<Ids>) -> Self {
-        Self
+    pub fn kill(&self) {
+        self.process.kill();
     }
 
-    /// Carries out any command but `Request`, `DownloadBody` and the file commands, within `timeout`.
-    /// URLs must be absolute, and uploads must be content. Dropping the future cancels it.
-    pub async fn execute(&self, _command: &Command, _permit: &dyn Permit, _timeout: Duration) -> Result<Reply> {
-        Err(Error::new(Code::Browser, "no driver"))
+    fn death(&self) -> Error {
+        self.process.death()
     }
 
-    /// Waits for a download to end. Gives its file, in a private folder, and the name that the site suggested.
-    pub async fn download(&self, _download: Id) -> Result<(PathBuf, String)> {
-        Err(Error::new(Code::Browser, "no driver"))
-    }
-
-    /// The address of a context's proxy and the options that it was opened with.
-    pub fn context(&self, _context: Id) -> Result<(std::net::SocketAddr, crate::command::ContextOptions)> {
-        Err(Error::new(Code::Browser, "no driver"))
+    fn drivers(&self) -> Vec<Arc<Shared>> {
+        let mut drivers: Vec<_> = self.owners.lock().values().filter_map(Weak::upgrade).collect();
+        drivers.sort_by_key(Arc::as_ptr);
+        drivers.dedup_by_key(|driver| Arc::as_ptr(driver));
+        drivers
     }
 }
 
-/// A session's counters.
-#[derive(Debug, Default)]
-pub(crate) struct Ids;
+/// Passes the browser's own events to the drivers that they concern.
+struct Router(Weak<Browser>);
+
+impl Listener for Router {
+    fn hear(&self, notice: &Notice) {
+        let Some(browser) = self.0.upgrade() else { return };
+        if notice.method != "Target.attachedToTarget" {
+            return browser.drivers().iter().for_each(|driver| driver.hear_browser(notice));
+        }
+        let Some(attached) = notice.read::<Attached>() else { return };
+        let owner = browser.owners.lock().get(&attached.target_info.browser_context_id).and_then(Weak::upgrade);
+        match owner {
+            Some(driver) => driver.adopt_tab(attached),
+            // No policy covers it.
+            None => browser.root.send(CloseTargetParams::new(attached.target_info.target_id)),
+        }
+    }
+
+    fn closed(&self) {
+        for driver in self.0.upgrade().iter().flat_map(|browser| browser.drivers()) {
+            driver.wake();
+        }
+    }
+}

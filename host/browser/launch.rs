@@ -1,0 +1,121 @@
+//! Finds the user's browser, and chooses its command line.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use chromiumoxide::detection::{DetectionOptions, default_executable};
+
+use super::process;
+use crate::command::{Code, Error, Result};
+
+/// How to start the browser.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Launch {
+    /// The program; else `TABWARDEN_BROWSER`, else found.
+    pub path: Option<PathBuf>,
+    pub headed: bool,
+    pub no_sandbox: bool,
+}
+
+/// The headless shell starts and runs up to twice as fast as the whole browser.
+const SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--enable-automation",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--disable-search-engine-choice-screen",
+    "--disable-dev-shm-usage",
+    "--disable-hang-monitor",
+    "--disable-back-forward-cache",
+    "--force-color-profile=srgb",
+    "--enable-features=CDPScreenshotNewSurface",
+    // Every tab runs at full speed, in front or not.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--allow-pre-commit-input",
+    // Nothing leaves but through a context's proxy. The browser's own traffic goes to a proxy that cannot exist.
+    "--proxy-server=socks5://0.0.0.0:0",
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-field-trial-config",
+    "--disable-sync",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // These talk to Google or to the local network.
+    "AutofillServerCommunication",
+    "DialMediaRouteProvider",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "Translate",
+    "WebRtcHideLocalIpsWithMdns",
+    // These load pages that nobody asked for, out of the navigation gate's sight.
+    "HttpsUpgrades",
+    "Prerender2",
+    // With interception on, this aborts redirects that need a preflight.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    // These make each navigation or input wait for work that only a person would notice.
+    "DeferRendererTasksAfterInput",
+    "PaintHolding",
+    "RenderDocument",
+];
+
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--hide-scrollbars",
+    "--mute-audio",
+    // Pages see a mouse, as on a desktop.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+impl Launch {
+    pub fn program(&self) -> Result<PathBuf> {
+        let named = env::var_os("TABWARDEN_BROWSER").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let shell = || if self.headed { None } else { find_shell() };
+        let whole = || default_executable(DetectionOptions::default()).ok();
+        self.path.clone().or(named).or_else(shell).or_else(whole).ok_or_else(|| {
+            Error::new(Code::Browser, "no Chromium, Chrome or Edge was found")
+                .note(process::HOW_TO_INSTALL)
+                .note("or name one with --browser PATH or TABWARDEN_BROWSER")
+        })
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments = FLAGS.to_vec();
+        if !self.headed {
+            arguments.extend(HEADLESS_FLAGS);
+        }
+        if self.no_sandbox || process::is_root() {
+            arguments.push("--no-sandbox");
+        }
+        let features = format!("--disable-features={}", DISABLED_FEATURES.join(","));
+        arguments.into_iter().map(str::to_owned).chain([features]).collect()
+    }
+}
+
+fn find_shell() -> Option<PathBuf> {
+    let path = env::var_os("PATH")?;
+    // A relative folder would make the working directory, which scripts may write to, a source of programs.
+    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.flat_map(|folder| SHELLS.map(|name| folder.join(name))).find(|program| Path::is_file(program))
+}

@@ -1,0 +1,35 @@
+// Waits for the page to change.
+
+/** In a frame that may not run scripts, no listener or timer is called, not even ours. */
+export const isScriptless = (): boolean => matchMedia('(scripting: none)').matches;
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resume) => (isScriptless() ? resume() : setTimeout(resume, milliseconds)));
+}
+
+/** Frames that are out of sight are never drawn, so the wait has an end of its own. */
+export function nextFrame(): Promise<unknown> {
+  return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+}
+
+let next: Promise<void> | undefined;
+
+/** Starts watching at the moment of a failed attempt, so that no change before the host's `changed` is lost. */
+export function watch(): void {
+  next ??= new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      next = undefined;
+      resolve();
+    });
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+}
+
+export const changed = (): Promise<void> | undefined => next;
+
+/** Gives a page that answers input a little late the time to do so. */
+export async function soon(condition: () => boolean): Promise<boolean> {
+  for (let tries = 0; tries < 25 && !condition(); tries++) await pause(20);
+  return condition();
+}

@@ -1,0 +1,115 @@
+// The entry of the code that runs in every document's isolated world. The host calls the operations by name.
+
+import { aim, boundsInParent, boundsOf, frameAt, pointerAnywhere, project } from './act/aim.ts';
+import { mask, unmask } from './act/capture.ts';
+import { keysAnywhere, prepareFill, prepareKeys } from './act/fields.ts';
+import { disarm, dragStarted, installGuard, type Settings, settle } from './act/guard.ts';
+import { watchMotion } from './act/motion.ts';
+import { hand, perform, ready } from './act/perform.ts';
+import { matches, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
+import { changed, watch } from './act/watch.ts';
+import { ariaSnapshot } from './aria-snapshot.ts';
+import { markup } from './describe.ts';
+import { Failure } from './failure.ts';
+import { formState } from './forms.ts';
+import { markdown } from './markdown.ts';
+import { read } from './properties.ts';
+import { elementOf, idOf } from './registry.ts';
+import { snapshot } from './snapshot.ts';
+import { isIn } from './states.ts';
+import { tables } from './tables.ts';
+import { links, visibleText } from './text.ts';
+
+type Property = Parameters<typeof read>[1] | 'ref';
+type State = Parameters<typeof isIn>[1];
+
+function readProperty(node: Element | Document, property: Property): string | null {
+  if (property !== 'ref') return read(node, property);
+  return String(idOf(node instanceof Document ? node.documentElement : node));
+}
+
+function is(spec: Spec, state: State): boolean {
+  if (!['attached', 'detached', 'visible', 'hidden'].includes(state)) return isIn(one(spec), state);
+  const element = theOne(spec, { mayBeGone: true });
+  return element ? isIn(element, state) : state === 'detached' || state === 'hidden';
+}
+
+const operations = {
+  identify: (spec: Spec) => idOf(one(spec)),
+  identifyAll: (spec: Spec) => matches(spec).map(idOf),
+  identifyFrame(spec: Spec) {
+    const element = one(spec);
+    if (element.matches('iframe, frame, object, embed')) return idOf(element);
+    throw new Failure('invalid', `${markup(element)} is not a frame`);
+  },
+  query(spec: Spec, property: Property, limit: number | null) {
+    const all = matches(spec);
+    return { count: all.length, values: all.slice(0, limit ?? all.length).map((each) => readProperty(each, property)) };
+  },
+  get: (spec: Spec, property: Property) => readProperty(rootOf(spec), property),
+  is,
+  waitFor(spec: Spec, state: State) {
+    if (!is(spec, state)) throw new NotYet(`${markup(one(spec))} is not ${state}`);
+  },
+  snapshot: (spec: Spec, interactiveOnly: boolean) => snapshot(rootOf(spec), interactiveOnly),
+  ariaSnapshot: (spec: Spec) => ariaSnapshot(rootOf(spec)),
+  text: (spec: Spec) => visibleText(rootOf(spec)),
+  markdown: (spec: Spec) => markdown(rootOf(spec)),
+  links: (spec: Spec) => links(rootOf(spec)),
+  tables: (spec: Spec) => tables(rootOf(spec)),
+  form: (spec: Spec, includeHidden: boolean) => formState(rootOf(spec), includeHidden),
+  storage(items: { name: string; value: string }[]) {
+    for (const { name, value } of items) localStorage.setItem(name, value);
+    return Array.from({ length: localStorage.length }, (_, index) => {
+      const name = localStorage.key(index) ?? '';
+      return { name, value: localStorage.getItem(name) };
+    });
+  },
+  aim,
+  boundsInParent,
+  boundsOf,
+  changed,
+  disarm,
+  dragStarted,
+  frameAt,
+  hand,
+  keysAnywhere,
+  mask,
+  perform,
+  pointerAnywhere,
+  prepareFill,
+  prepareKeys,
+  project,
+  ready,
+  settle,
+  subjectOf,
+  unmask,
+};
+
+type Answer = { done: unknown } | { wait: { reason: string; absent: boolean } } | { fail: Failed };
+type Failed = { code: string; message: string };
+
+const succeeded = (value: unknown): Answer => ({ done: value ?? null });
+
+function failed(error: unknown): Answer {
+  if (error instanceof Failure) return { fail: { code: error.code, message: error.message } };
+  if (!(error instanceof NotYet)) throw error;
+  watch();
+  return { wait: { reason: error.message, absent: error.absent } };
+}
+
+function call(name: keyof typeof operations, args: unknown[]): Answer | Promise<Answer> {
+  try {
+    const value = (operations[name] as (...args: unknown[]) => unknown)(...args);
+    return value instanceof Promise ? value.then(succeeded, failed) : succeeded(value);
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+export function install(settings: Settings): void {
+  if (Object.hasOwn(globalThis, 'tabwarden')) return;
+  Object.defineProperty(globalThis, 'tabwarden', { value: { call, elementOf, idOf } });
+  installGuard(settings);
+  watchMotion();
+}

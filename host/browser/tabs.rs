@@ -1,0 +1,354 @@
+//! Opens, sets up, lists and closes tabs. A target is set up while it is paused, before its first request.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::target::{
+    CloseTargetParams, CreateTargetParams, FilterEntry, GetTargetInfoParams, SetAutoAttachParams, TargetFilter,
+};
+use chromiumoxide::cdp::browser_protocol::{network, page};
+use chromiumoxide::cdp::js_protocol::runtime;
+use futures_util::future::{join_all, try_join_all};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::connection::{Link, Notice};
+use super::driver::Shared;
+use super::frames::{BLANK, Feed, Frame, Heard, blank_site};
+use super::state::{Role, State, Tab};
+use super::{contexts, routes, world};
+use crate::command::{Code, Error, Event, Id, Result, Size, TabInfo};
+
+const DEFAULT_VIEWPORT: Size = Size { width: 1280, height: 720 };
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Attached {
+    #[serde(default)]
+    session_id: String,
+    pub target_info: TargetInfo,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct TargetInfo {
+    pub target_id: String,
+    pub browser_context_id: String,
+    opener_id: String,
+    parent_frame_id: String,
+    title: String,
+    url: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Detached {
+    session_id: String,
+}
+
+/// Attaches to each new target of one `kind`, paused. Workers need no set-up: the proxy confines them.
+pub(super) fn auto_attach(kind: &str) -> SetAutoAttachParams {
+    let filter = TargetFilter::new(vec![FilterEntry { r#type: Some(kind.into()), exclude: None }]);
+    SetAutoAttachParams { flatten: Some(true), filter: Some(filter), ..SetAutoAttachParams::new(true, true) }
+}
+
+impl Shared {
+    pub async fn new_tab(&self, context: Id) -> Result<Id> {
+        let id = self.open_tab(context).await?;
+        // Options are checked by applying them again, as a paused target cannot be waited for.
+        let emulated = {
+            let mut state = self.state.lock();
+            let options = state.context(context)?.options.clone();
+            contexts::emulate(state.tab(id)?.link(), &options)
+        };
+        let emulated = emulated.await;
+        let mut state = self.state.lock();
+        emulated.inspect_err(|_| self.drop_tab(&mut state, id))?;
+        self.list(&mut state, id)?;
+        state.context(context)?.active_tab = Some(id);
+        state.active_context = Some(context);
+        Ok(id)
+    }
+
+    /// Opens a blank tab that is not listed yet.
+    pub async fn open_tab(&self, context: Id) -> Result<Id> {
+        let create = {
+            let mut state = self.state.lock();
+            let opening: usize = state.contexts.values().map(|context| context.opening).sum();
+            if state.tabs.len() + opening >= self.caps.tabs {
+                return Err(self.too_many("tabs"));
+            }
+            let context = state.context(context)?;
+            context.opening += 1;
+            CreateTargetParams {
+                browser_context_id: Some(context.key.clone().into()),
+                ..CreateTargetParams::new(BLANK)
+            }
+        };
+        let target = self.browser.root.call(create).await?.target_id;
+        self.until(|state| {
+            let tab = state.tab_of_target(target.as_ref());
+            let tab = tab.ok_or_else(|| Error::new(Code::Closed, "the new tab was closed"))?;
+            if tab.crashed {
+                return Err(Error::new(Code::Browser, "the new tab crashed"));
+            }
+            Ok(tab.main().our_world.is_some().then_some(tab.id))
+        })
+        .await
+    }
+
+    pub fn too_many(&self, what: &str) -> Error {
+        Error::new(Code::Limit, format!("over the limit of {} open {what}", self.caps.tabs))
+            .note("to raise it: --max-tabs")
+    }
+
+    pub fn adopt_tab(self: &Arc<Self>, Attached { session_id, target_info: info }: Attached) {
+        let mut state = self.state.lock();
+        let state = &mut *state;
+        let opener = state.tab_of_target(&info.opener_id).map(|opener| (opener.id, opener.main().site.clone()));
+        let is_full = state.tabs.len() >= self.caps.tabs;
+        let context = state.contexts.iter_mut().find(|(_, context)| context.key == info.browser_context_id);
+        let Some((&context_id, context)) = context else { return };
+        let is_own = context.opening > 0 && opener.is_none() && info.url == BLANK;
+        context.opening -= usize::from(is_own);
+
+        let link = self.browser.connection.link(Some(&session_id));
+        let (opener, site) = opener.map_or((None, blank_site()), |(id, site)| (Some(id), site));
+        let id = self.ids.tab();
+        let tab = Tab {
+            id,
+            context: context_id,
+            opener,
+            role: if is_own { Role::Opening } else { Role::Popup },
+            links: vec![link.clone()],
+            frames: vec![Frame::new(self.ids.other(), info.target_id, None, link.clone(), site)],
+            viewport: context.options.viewport.unwrap_or(DEFAULT_VIEWPORT),
+            init_scripts: Vec::new(),
+            crashed: false,
+            dialog: None,
+            hands: Arc::default(),
+            watch: Default::default(),
+            traffic: Default::default(),
+            last_hop: None,
+            routes: HashMap::new(),
+            last_snapshot: Default::default(),
+            camera: Arc::default(),
+        };
+        state.tabs.insert(id, tab);
+        // Even a popup that is one too many is set up and resumed, as its opener is stalled until then.
+        self.set_up(state, id, &link);
+        if is_full && !is_own {
+            self.drop_tab(state, id);
+        } else if !is_own {
+            self.list_if_it_stays_blank(id, &link);
+        }
+        self.wake();
+    }
+
+    fn set_up(self: &Arc<Self>, state: &State, id: Id, link: &Link) {
+        let tab = &state.tabs[&id];
+        let context = &state.contexts[&tab.context];
+        let is_main = tab.link() == link;
+        link.listen(Arc::new(Feed { driver: Arc::downgrade(self), tab: id, link: link.clone() }));
+        drop(routes::enable_interception(link, is_main, !context.intercepts.is_empty()));
+        link.send(auto_attach("iframe"));
+        link.send(page::EnableParams::default());
+        link.send(page::SetLifecycleEventsEnabledParams::new(true));
+        link.send(page::SetInterceptFileChooserDialogParams::new(true));
+        link.send(network::EnableParams::default());
+        link.send(runtime::EnableParams::default());
+        link.send(runtime::AddBindingParams {
+            name: world::BINDING.into(),
+            execution_context_name: Some(world::NAME.into()),
+        });
+        link.send(page::AddScriptToEvaluateOnNewDocumentParams {
+            source: world::installer(self.browser.headed, self.gate.clipboard().is_ok()),
+            world_name: Some(world::NAME.into()),
+            include_command_line_api: None,
+            run_immediately: Some(true),
+        });
+        for script in context.init_scripts.iter().chain(&tab.init_scripts) {
+            link.send(page::AddScriptToEvaluateOnNewDocumentParams::new(&**script));
+        }
+        if is_main {
+            link.send(contexts::device_metrics(&context.options, tab.viewport));
+        }
+        drop(contexts::emulate(link, &context.options));
+        link.send(runtime::RunIfWaitingForDebuggerParams::default());
+    }
+
+    /// A popup that its opener writes into never navigates.
+    fn list_if_it_stays_blank(self: &Arc<Self>, id: Id, link: &Link) {
+        let (driver, link) = (Arc::downgrade(self), link.clone());
+        tokio::spawn(async move {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            link.call(runtime::EvaluateParams::new("0")).await.ok()?;
+            let driver = driver.upgrade()?;
+            let mut state = driver.state.lock();
+            let tab = state.tabs.get(&id)?;
+            if !tab.main().is_navigating() && tab.traffic.is_empty() {
+                driver.list_popup(&mut state, id);
+                driver.wake();
+            }
+            Some(())
+        });
+    }
+
+    pub fn list_popup(&self, state: &mut State, id: Id) {
+        if state.tabs.get(&id).is_some_and(|tab| tab.role == Role::Popup) {
+            self.list(state, id).ok();
+        }
+    }
+
+    fn list(&self, state: &mut State, id: Id) -> Result<()> {
+        let tab = state.tab(id)?;
+        tab.role = Role::Listed;
+        let (context, opener) = (tab.context, tab.opener);
+        state.context(context)?.active_tab.get_or_insert(id);
+        self.gate.emit(Event::TabOpened { tab: id, context, opener });
+        Ok(())
+    }
+
+    pub async fn select_tab(&self, id: Id) -> Result<()> {
+        let shown = {
+            let mut state = self.state.lock();
+            let tab = state.tab(id)?;
+            let (context, shown) = (tab.context, tab.link().call(page::BringToFrontParams::default()));
+            state.context(context)?.active_tab = Some(id);
+            state.active_context = Some(context);
+            shown
+        };
+        Ok(shown.await.map(drop)?)
+    }
+
+    pub fn close_tab(&self, id: Id) -> Result<()> {
+        let mut state = self.state.lock();
+        state.tab(id)?;
+        self.drop_tab(&mut state, id);
+        Ok(())
+    }
+
+    /// Closes a tab without waiting, as a page that is stuck takes its time to go.
+    pub fn drop_tab(&self, state: &mut State, id: Id) {
+        if let Some(tab) = state.tabs.get(&id) {
+            self.browser.root.send(CloseTargetParams::new(tab.main().key.clone()));
+            self.forget_tab(state, id);
+        }
+    }
+
+    pub fn forget_tab(&self, state: &mut State, id: Id) {
+        let Some(tab) = state.tabs.remove(&id) else { return };
+        tab.links.iter().for_each(Link::close);
+        let next = state.listed_tabs().rfind(|other| other.context == tab.context).map(|other| other.id);
+        if let Some(context) = state.contexts.get_mut(&tab.context).filter(|context| context.active_tab == Some(id)) {
+            context.active_tab = next;
+        }
+        if tab.role == Role::Listed {
+            self.gate.emit(Event::TabClosed { tab: id });
+        }
+        self.wake();
+    }
+
+    pub fn on_tab_detached(&self, notice: &Notice) -> Option<()> {
+        let link = self.browser.connection.link(Some(&notice.read::<Detached>()?.session_id));
+        let mut state = self.state.lock();
+        let id = state.tabs.values().find(|tab| *tab.link() == link)?.id;
+        self.forget_tab(&mut state, id);
+        Some(())
+    }
+
+    pub async fn list_tabs(&self) -> Vec<TabInfo> {
+        let lookups: Vec<_> = {
+            let state = self.state.lock();
+            let look_up = |tab: &Tab| {
+                // The browser knows the title even when the page is stuck or has a dialog open.
+                let target = GetTargetInfoParams { target_id: Some(tab.main().key.clone().into()) };
+                let described = self.browser.root.call_as::<Attached, _>(target);
+                let is_readable = self.gate.read(&tab.main().site).is_ok();
+                let mut info = TabInfo {
+                    id: tab.id,
+                    context: tab.context,
+                    url: tab.main().url.clone(),
+                    title: String::new(),
+                    active: state.contexts[&tab.context].active_tab == Some(tab.id),
+                    opener: tab.opener,
+                    dialog: tab.dialog.as_ref().map(|open| open.dialog.clone()),
+                };
+                async move {
+                    let target = described.await.map(|described| described.target_info).unwrap_or_default();
+                    // A page with no title is known by its address.
+                    if is_readable && !target.url.trim_end_matches('/').ends_with(&target.title) {
+                        info.title = target.title;
+                    }
+                    info
+                }
+            };
+            state.listed_tabs().map(look_up).collect()
+        };
+        join_all(lookups).await
+    }
+
+    pub async fn set_viewport(&self, id: Id, size: Size) -> Result<()> {
+        contexts::check_viewport(size)?;
+        let resized = {
+            let mut state = self.state.lock();
+            let tab = state.tab(id)?;
+            tab.viewport = size;
+            let (link, context) = (tab.link().clone(), tab.context);
+            link.call(contexts::device_metrics(&state.context(context)?.options, size))
+        };
+        Ok(resized.await.map(drop)?)
+    }
+
+    pub async fn add_init_script(&self, context: Id, only_tab: Option<Id>, source: &str) -> Result<()> {
+        // As a string, the source cannot reach outside the test of the origin.
+        let (origins, source) = (json!(self.gate.eval_origins()), json!(source));
+        let origin = "origin === 'null' ? location.origin : origin";
+        let script: Arc<str> = format!("if (new RegExp({origins}).test({origin})) new Function({source})()").into();
+        let added: Vec<_> = {
+            let mut state = self.state.lock();
+            match only_tab {
+                Some(tab) => state.tab(tab)?.init_scripts.push(script.clone()),
+                None => state.context(context)?.init_scripts.push(script.clone()),
+            }
+            let tabs = state.tabs.values().filter(|tab| only_tab.map_or(tab.context == context, |only| only == tab.id));
+            let add = |link: &Link| link.call(page::AddScriptToEvaluateOnNewDocumentParams::new(&*script));
+            tabs.flat_map(|tab| &tab.links).map(add).collect()
+        };
+        try_join_all(added).await?;
+        Ok(())
+    }
+
+    /// Stops the page's script if the page shows no sign of life for `patience`, and `is_fair` still holds then.
+    pub fn free_if_stuck(self: &Arc<Self>, tab: &Tab, patience: Duration, is_fair: fn(&Tab) -> bool) {
+        for link in &tab.links {
+            let (driver, id, link) = (Arc::downgrade(self), tab.id, link.clone());
+            let probe = link.call(runtime::GetIsolateIdParams::default());
+            tokio::spawn(async move {
+                tokio::time::timeout(patience, probe).await.err()?;
+                let driver = driver.upgrade()?;
+                driver.state.lock().tabs.get(&id).filter(|tab| tab.dialog.is_none() && is_fair(tab))?;
+                link.send(runtime::TerminateExecutionParams::default());
+                Some(())
+            });
+        }
+    }
+}
+
+impl Heard<'_> {
+    pub fn on_frame_target_attached(&mut self, Attached { session_id, target_info: info }: Attached) -> Option<()> {
+        let link = self.driver.browser.connection.link(Some(&session_id));
+        self.attach_frame(info.target_id, &info.parent_frame_id, &link);
+        self.tab().links.push(link.clone());
+        self.driver.set_up(self.state, self.tab, &link);
+        Some(())
+    }
+
+    pub fn on_frame_target_detached(&mut self, detached: &Detached) -> Option<()> {
+        let link = self.driver.browser.connection.link(Some(&detached.session_id));
+        link.close();
+        self.tab().links.retain(|other| *other != link);
+        self.forget_worlds(|world| world.link == link)
+    }
+}
