@@ -19,6 +19,8 @@ mod host;
 mod limits;
 mod network;
 mod policy;
+#[cfg(feature = "serve")]
+pub mod serve;
 mod session;
 
 pub use async_trait::async_trait;

@@ -1,12 +1,27 @@
 //! The command line: one file for each subcommand, and the flags that they share.
 
 mod completions;
+mod doctor;
 mod exit;
+mod extract;
 mod flags;
+mod inspect;
 mod login;
+#[cfg(feature = "serve")]
+mod mcp;
+mod new;
+mod report;
 mod run;
+#[cfg(feature = "serve")]
+mod serve;
 mod served_folder;
+#[cfg(feature = "queue")]
+mod submit;
 mod terminal;
+mod test;
+mod wit;
+#[cfg(feature = "queue")]
+mod worker;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -31,6 +46,21 @@ struct Cli {
 enum Action {
     Run(Box<run::Run>),
     Login(login::Login),
+    Test(Box<test::Test>),
+    New(Box<new::New>),
+    Inspect(Box<inspect::Inspect>),
+    Wit(Box<wit::Wit>),
+    Report(Box<report::Report>),
+    Extract(Box<extract::Extract>),
+    #[cfg(feature = "serve")]
+    Mcp(Box<mcp::Mcp>),
+    #[cfg(feature = "serve")]
+    Serve(Box<serve::Serve>),
+    #[cfg(feature = "queue")]
+    Submit(Box<submit::Submit>),
+    #[cfg(feature = "queue")]
+    Worker(Box<worker::Worker>),
+    Doctor(Box<doctor::Doctor>),
     Completions(completions::Completions),
 }
 
@@ -39,6 +69,21 @@ pub fn main() -> u8 {
     let result = match Cli::parse().action {
         Action::Run(run) => block_on(run.execute()),
         Action::Login(login) => block_on(login.execute()),
+        Action::Test(test) => block_on(test.execute()),
+        Action::New(new) => block_on(new.execute()),
+        Action::Inspect(inspect) => block_on(inspect.execute()),
+        Action::Wit(wit) => block_on(wit.execute()),
+        Action::Report(report) => block_on(report.execute()),
+        Action::Extract(extract) => block_on(extract.execute()),
+        #[cfg(feature = "serve")]
+        Action::Mcp(mcp) => block_on(mcp.execute()),
+        #[cfg(feature = "serve")]
+        Action::Serve(serve) => block_on(serve.execute()),
+        #[cfg(feature = "queue")]
+        Action::Submit(submit) => block_on(submit.execute()),
+        #[cfg(feature = "queue")]
+        Action::Worker(worker) => block_on(worker.execute()),
+        Action::Doctor(doctor) => block_on(doctor.execute()),
         Action::Completions(completions) => completions.execute(),
     };
     result.map_or_else(|error| exit::report(&error), |()| 0)

@@ -1,0 +1,1 @@
+//! The MCP and HTTP front ends.
