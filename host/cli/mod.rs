@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and the flags that they share.
 
+mod batch;
 mod completions;
 mod doctor;
 mod exit;
@@ -10,6 +11,8 @@ mod login;
 #[cfg(feature = "serve")]
 mod mcp;
 mod new;
+#[cfg(feature = "queue")]
+mod queue;
 mod report;
 mod run;
 #[cfg(feature = "serve")]

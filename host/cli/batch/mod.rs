@@ -1,0 +1,1 @@
+//! Runs one script over many rows.

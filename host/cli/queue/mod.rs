@@ -1,0 +1,1 @@
+//! Rows on other machines, through NATS JetStream.
