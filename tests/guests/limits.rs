@@ -153,6 +153,17 @@ async fn deep_nesting_is_refused_and_the_deepest_that_is_not_fits_the_hosts_stac
 }
 
 #[tokio::test]
+async fn nesting_that_the_parser_would_read_over_and_over_is_refused() {
+    let long = "1,".repeat(100_000) + "1";
+    let cases = [
+        nested(["", "f<(a=", "1", ")"], 40),
+        nested(["", "f<{[", "1", "]:1}"], 40),
+        nested(["", "(a=", &long, ")"], 300),
+    ];
+    assert_stopped(Limits::default(), cases.map(|script| (script, "nesting"))).await;
+}
+
+#[tokio::test]
 async fn a_spinning_guest_shares_its_thread_and_ends_with_its_future() {
     let host = host();
     let (spinner, good) = (wasm("", "(loop br 0) i32.const 0"), flow("return input;"));

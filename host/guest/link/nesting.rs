@@ -3,10 +3,16 @@
 //! Depth is overestimated from tokens alone: each token deepens its expression, until a separator
 //! shows that the expression is over. Only a parser can tell a regular expression from a division,
 //! so that is guessed, and a [`Skeleton`] lets the parser check the guesses safely.
+//!
+//! Nesting also costs time: oxc reads what may be parameters or type arguments as those first, and
+//! then again as an expression. So the number of readings is estimated and bounded too.
 
 const MAX_DEPTH: usize = 10_000;
 /// A bracket costs the parser about ten times the stack that another token does.
 const BRACKET_DEPTH: usize = 10;
+/// How often the parser may read each token on average, beyond an allowance for small files.
+const MAX_MEAN_READINGS: usize = 16;
+const FREE_READINGS: usize = 1_000_000;
 
 /// Words whose statement holds another statement, across commas.
 const CONTROL: &[&[u8]] = &[b"if", b"for", b"while", b"with", b"do"];
@@ -59,6 +65,10 @@ struct Level {
     /// The depth of the last statement, which `else` and `while` go on with.
     previous: usize,
     height: usize,
+    /// How many `<` have no `>` yet.
+    angles: usize,
+    /// How many more times than once the parser may read its tokens.
+    rereadings: usize,
 }
 
 #[derive(Default, PartialEq)]
@@ -66,11 +76,14 @@ enum Opener {
     #[default]
     Plain,
     Condition,
+    /// A parenthesis that may start an arrow function.
+    Parameters,
     Template,
 }
 
 struct Scanner<'a> {
     source: &'a [u8],
+    is_typescript: bool,
     at: usize,
     blanked: Vec<u8>,
     outer: Vec<Level>,
@@ -85,12 +98,20 @@ pub enum Refusal {
 }
 
 /// Scans `source`.
-pub fn scan(source: &str) -> Result<Skeleton, Refusal> {
+pub fn scan(source: &str, is_typescript: bool) -> Result<Skeleton, Refusal> {
     let bytes = source.as_bytes();
-    let mut scanner = Scanner { source: bytes, at: 0, blanked: bytes.to_vec(), outer: vec![], level: Level::default() };
+    let mut scanner = Scanner {
+        source: bytes,
+        is_typescript,
+        at: 0,
+        blanked: bytes.to_vec(),
+        outer: vec![],
+        level: Level::default(),
+    };
     let (mut regexes, mut guessed) = (Vec::new(), false);
     let (mut last, mut before_last): (&[u8], &[u8]) = (b"", b"");
     let mut after_operand = false;
+    let mut readings_left = FREE_READINGS;
     while let Some(&byte) = bytes.get(scanner.at) {
         let start = scanner.at;
         if scanner.skip_trivia(source) {
@@ -108,13 +129,12 @@ pub fn scan(source: &str) -> Result<Skeleton, Refusal> {
                 regexes.push(start);
                 scanner.literal(b'/')
             }
-            b'(' | b'[' | b'{' => {
-                let condition = byte == b'(' && CONTROL.contains(&last) && before_last != b".";
-                scanner.open(if condition { Opener::Condition } else { Opener::Plain })
-            }
+            b'(' if CONTROL.contains(&last) && before_last != b"." => scanner.open(Opener::Condition),
+            b'(' if !after_operand || last == b"async" => scanner.open(Opener::Parameters),
+            b'(' | b'[' | b'{' => scanner.open(Opener::Plain),
             b')' | b']' | b'}' => match scanner.close() {
                 Opener::Template => scanner.template(),
-                opener => opener == Opener::Plain,
+                opener => opener != Opener::Condition,
             },
             _ if is_word(byte) => {
                 scanner.at += source[start..].find(|next| !is_word_char(next)).unwrap_or(source.len() - start) - 1;
@@ -123,7 +143,7 @@ pub fn scan(source: &str) -> Result<Skeleton, Refusal> {
             }
             _ => {
                 guessed |= byte == b'/';
-                scanner.level.punctuation(byte, before_last == b":");
+                scanner.level.punctuation(byte, last, before_last);
                 after_operand && (byte == b'!' || (matches!(byte, b'+' | b'-') && scanner.is_doubled(start)))
             }
         };
@@ -131,7 +151,8 @@ pub fn scan(source: &str) -> Result<Skeleton, Refusal> {
         let level = &mut scanner.level;
         level.expression += 1;
         level.height = level.height.max(level.statement + level.expression + level.inner);
-        if level.base + level.height > MAX_DEPTH {
+        readings_left = (readings_left + MAX_MEAN_READINGS).saturating_sub(level.rereadings);
+        if level.base + level.height > MAX_DEPTH || readings_left == 0 {
             return Err(Refusal::TooDeep(start));
         }
     }
@@ -164,16 +185,18 @@ impl Level {
         !OPERATORS.contains(&word)
     }
 
-    fn punctuation(&mut self, byte: u8, after_label: bool) {
+    fn punctuation(&mut self, byte: u8, last: &[u8], before_last: &[u8]) {
         match byte {
             b',' => self.end_expression(),
             b';' => {
                 self.previous = std::mem::take(&mut self.statement);
+                self.angles = 0;
                 self.end_expression();
             }
             // Type arguments and labels nest across commas.
-            b'<' => self.statement += 2,
-            b':' if after_label => self.statement += 1,
+            b'<' => (self.statement, self.angles) = (self.statement + 2, self.angles + 1),
+            b':' if before_last == b":" => self.statement += 1,
+            b'>' if last != b"=" => self.angles = self.angles.saturating_sub(1),
             _ => {}
         }
     }
@@ -260,7 +283,11 @@ impl Scanner<'_> {
     /// Enters a bracket, which ends no operand.
     fn open(&mut self, opener: Opener) -> bool {
         let base = self.level.base + self.level.statement + self.level.expression + BRACKET_DEPTH;
-        self.outer.push(std::mem::replace(&mut self.level, Level { opener, base, ..Level::default() }));
+        let mut rereadings = self.level.rereadings + usize::from(opener == Opener::Parameters);
+        if self.is_typescript && self.level.angles > 0 {
+            rereadings = 2 * rereadings + 1;
+        }
+        self.outer.push(std::mem::replace(&mut self.level, Level { opener, base, rereadings, ..Level::default() }));
         false
     }
 
@@ -285,7 +312,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..5000 {
             let source: String = (0..random.usize(..24)).map(|_| parts[random.usize(..parts.len())]).collect();
-            let Ok(skeleton) = scan(&source) else { continue };
+            let Ok(skeleton) = scan(&source, true) else { continue };
             assert_eq!(skeleton.text.len(), source.len(), "{source:?}");
             let mut pairs = skeleton.text.bytes().zip(source.bytes());
             assert!(pairs.all(|(kept, byte)| kept == byte || b" _".contains(&kept)), "{source:?}");

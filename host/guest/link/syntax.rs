@@ -16,7 +16,8 @@ use super::{Failure, place};
 
 /// Parses and checks a file, and strips its types.
 pub fn read<'a>(allocator: &'a Allocator, name: &str, source: &'a str) -> Result<(Program<'a>, Scoping), Failure> {
-    let file = File { name, source };
+    let kind = SourceType::from_path(name.to_lowercase()).unwrap_or(SourceType::unambiguous()).with_standard(true);
+    let file = File { name, source, kind };
     file.check_nesting()?;
     let ParserReturn { mut program, diagnostics, .. } = file.parse(allocator, source);
     file.refuse(&diagnostics)?;
@@ -36,21 +37,21 @@ pub fn read<'a>(allocator: &'a Allocator, name: &str, source: &'a str) -> Result
 struct File<'a> {
     name: &'a str,
     source: &'a str,
+    kind: SourceType,
 }
 
 impl File<'_> {
     fn parse<'a>(&self, allocator: &'a Allocator, text: &'a str) -> ParserReturn<'a> {
-        let source_type = SourceType::from_path(self.name.to_lowercase()).unwrap_or(SourceType::unambiguous());
         let options = ParseOptions {
-            allow_return_outside_function: !source_type.is_module(),
+            allow_return_outside_function: !self.kind.is_module(),
             preserve_parens: false,
             ..ParseOptions::default()
         };
-        Parser::new(allocator, text, source_type.with_standard(true)).with_options(options).parse()
+        Parser::new(allocator, text, self.kind).with_options(options).parse()
     }
 
     fn check_nesting(&self) -> Result<(), Failure> {
-        let skeleton = nesting::scan(self.source).map_err(|refusal| match refusal {
+        let skeleton = nesting::scan(self.source, self.kind.is_typescript()).map_err(|refusal| match refusal {
             Refusal::TooDeep(offset) => Failure::TooDeep(place(self.name, self.source, offset)),
             Refusal::HtmlComment(offset) => self.error("HTML is not JavaScript", offset),
         })?;
