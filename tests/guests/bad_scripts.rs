@@ -69,6 +69,7 @@ fn a_failure_that_nobody_handles_fails_the_script() {
 fn other_endings_say_what_happened() {
     for (script, message) in [
         ("throw 'text';", "the script threw 'text'"),
+        ("export async function run() {}", "only a default export is called"),
         ("export default 5;", "must be a function"),
         ("export default () => ({ title: Promise.resolve() });", "holds a promise (at \"title\")"),
         ("export default () => new Set([1]);", "Map or Set"),

@@ -8,7 +8,11 @@ import { nextTimer, runTimer, timersKeepAlive } from './timers.ts';
 const operations = new Map<number, () => void>();
 const handlers: ((event: events.Event) => void)[] = [];
 
+/** Whether any operation has ended. */
+export let hasOperated = false;
+
 function take<T>(pending: Pending<T>, caller?: Error): T {
+  hasOperated = true;
   try {
     return pending.wait();
   } catch (thrown) {

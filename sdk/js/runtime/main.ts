@@ -3,7 +3,7 @@
 import './globals.ts';
 import { fixtures, modules } from '../api/index.ts';
 import { fail, finish } from './exit.ts';
-import { idle, turn } from './loop.ts';
+import { hasOperated, idle, turn } from './loop.ts';
 import { readText } from './node/fs.ts';
 import { nodeModules } from './node/index.ts';
 import { process } from './node/process.ts';
@@ -21,7 +21,7 @@ interface Entry {
 type Linked = (host: { builtIn: typeof builtIn; readText: typeof readText; folder: string }) => Entry;
 
 /** What to end with, once the script has got far enough to tell. */
-let ending: { value: unknown } | 'when idle' | undefined;
+let ending: { when: 'now' | 'idle'; result: () => unknown } | undefined;
 
 function builtIn(specifier: string): object {
   const [table, name] = Object.hasOwn(modules, specifier)
@@ -32,6 +32,13 @@ function builtIn(specifier: string): object {
   throw Object.assign(new Error(`Cannot find module '${specifier}'\n  ${hint}`), { code: 'MODULE_NOT_FOUND' });
 }
 
+/** A script that exports its flow under another name would otherwise succeed without doing anything. */
+function refuseUncalled(entry: Entry): void {
+  const [name] = Object.entries(entry.exports ?? {}).find(([, value]) => typeof value === 'function') ?? [];
+  if (name && !hasOperated)
+    throw new Error(`the script did nothing: it exports ${name}, but only a default export is called`);
+}
+
 async function run(path: string, code: string, input: unknown): Promise<void> {
   // biome-ignore lint/security/noGlobalEval: running the script is the runner's job.
   const linked: Linked = globalThis.eval(code);
@@ -39,9 +46,10 @@ async function run(path: string, code: string, input: unknown): Promise<void> {
   await entry.done;
   const flow = !entry.isEs && typeof entry.exports === 'function' ? entry.exports : entry.exports?.default;
   if (flow === undefined) {
-    ending = 'when idle';
+    ending = { when: 'idle', result: () => refuseUncalled(entry) };
   } else if (typeof flow === 'function') {
-    ending = { value: await flow({ ...(await fixtures()), input }) };
+    const value = await flow({ ...(await fixtures()), input });
+    ending = { when: 'now', result: () => value };
   } else {
     throw new TypeError("the script's default export must be a function, such as async ({ page }) => { … }");
   }
@@ -57,8 +65,7 @@ export async function start(path: string, code: string, origins: string, input: 
 export async function step(): Promise<void> {
   try {
     throwUnhandled();
-    if (typeof ending === 'object') finish(ending.value);
-    if (ending === 'when idle' && idle()) finish(null);
+    if (ending && (ending.when === 'now' || idle())) finish(ending.result());
     turn();
   } catch (error) {
     fail(error);
