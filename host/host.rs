@@ -48,7 +48,7 @@ impl Host {
 
     /// Runs `script` in a fresh sandbox, with `session` as its only way out. Dropping the future ends the run.
     pub async fn run(&self, script: &Script, session: &Session, input: &Value) -> Result<Value> {
-        // The first tab opens while the guest loads.
+        // The first tab opens while the guest loads. If that fails, the first command says why.
         let warming = session.clone();
         let _warming = AbortOnDropHandle::new(tokio::spawn(async move { warming.warm().await }));
         let result = self.engine.run(script, session, input).await;

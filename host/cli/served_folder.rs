@@ -22,7 +22,7 @@ struct Folder {
     protected: Vec<PathBuf>,
 }
 
-/// Serves `folder`, but for the `protected` files, for as long as the runtime lasts. Gives the site's URL.
+/// Serves `folder`, but for the `protected` files and folders, for as long as the runtime lasts. Gives the site's URL.
 pub async fn serve(folder: &Path, protected: Vec<PathBuf>) -> Result<Url> {
     let root = folder.canonicalize().with_context(|| format!("cannot serve {}", folder.display()))?;
     ensure!(root.is_dir(), "cannot serve {}: it is not a folder", folder.display());
@@ -61,7 +61,7 @@ impl Folder {
         let index = if url_path.ends_with('/') { "index.html" } else { "" };
         let path = self.root_url.join(&format!(".{url_path}{index}")).ok()?.to_file_path().ok()?.canonicalize().ok()?;
         let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-        let is_protected = self.protected.iter().any(|protected| identity(protected) == identity(&path));
-        (path.starts_with(&self.root) && !is_protected).then_some(path)
+        let is_protected = |part| self.protected.iter().any(|protected| identity(protected) == identity(part));
+        (path.starts_with(&self.root) && !path.ancestors().any(is_protected)).then_some(path)
     }
 }

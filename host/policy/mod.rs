@@ -2,6 +2,7 @@
 
 mod approver;
 mod decide;
+mod narrow;
 mod site;
 mod usage;
 

@@ -14,11 +14,11 @@ use crate::command::{Error, Result};
 #[serde(try_from = "String", into = "String")]
 pub struct Site {
     /// None for every host.
-    host: Option<Host>,
-    subdomains: bool,
+    pub(super) host: Option<Host>,
+    pub(super) subdomains: bool,
     /// Always known if `secure` is.
-    port: Option<u16>,
-    secure: Option<bool>,
+    pub(super) port: Option<u16>,
+    pub(super) secure: Option<bool>,
 }
 
 /// Where a URL or a connection leads, in the one spelling that sites are compared in.
@@ -95,7 +95,7 @@ impl Site {
             && self.secure.zip(endpoint.secure).is_none_or(|(wanted, actual)| wanted == actual)
     }
 
-    fn covers_host(&self, host: &Host) -> bool {
+    pub(super) fn covers_host(&self, host: &Host) -> bool {
         self.host.as_ref().is_none_or(|own| {
             own == host || labels_above(host, own).is_some_and(|labels| self.subdomains || labels == "www")
         })

@@ -23,6 +23,7 @@ pub struct SessionBuilder {
     state: Option<PathBuf>,
     save_state: Option<PathBuf>,
     protected: Vec<PathBuf>,
+    diverted_out: Option<PathBuf>,
     base_url: Option<Url>,
     log_sink: Option<LogSink>,
     action_hook: Option<ActionHook>,
@@ -39,6 +40,7 @@ impl SessionBuilder {
             state: None,
             save_state: None,
             protected: Vec::new(),
+            diverted_out: None,
             base_url: None,
             log_sink: None,
             action_hook: None,
@@ -81,6 +83,12 @@ impl SessionBuilder {
         self
     }
 
+    /// Puts the script's files in `folder`. It still names them under the policy's output folder, which is not touched.
+    pub fn divert_out(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.diverted_out = Some(folder.into());
+        self
+    }
+
     /// What relative URLs are resolved against. It grants nothing.
     pub fn base_url(mut self, url: Url) -> Self {
         self.base_url = Some(url);
@@ -104,7 +112,8 @@ impl SessionBuilder {
     pub fn build(self) -> Result<Session> {
         let saved = self.state.as_deref().map(state::load).transpose()?;
         let own_files: Vec<_> = self.protected.iter().chain(&self.state).chain(&self.save_state).cloned().collect();
-        let files = Files::new(&self.policy, own_files.iter().chain(&self.trace), self.limits.file_bytes)?;
+        let protected = own_files.iter().chain(&self.trace);
+        let files = Files::new(&self.policy, self.diverted_out.as_deref(), protected, self.limits.file_bytes)?;
         self.save_state.as_deref().map(state::check_destination).transpose()?;
         let trace = self.trace.map(|path| Trace::create(&path, &own_files, &self.policy)).transpose()?;
         if let (Some(trace), Some(saved)) = (&trace, &saved) {

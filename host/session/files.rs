@@ -51,16 +51,24 @@ struct Entry<'a> {
 }
 
 impl Files {
-    pub fn new<'a>(policy: &Policy, protected: impl Iterator<Item = &'a PathBuf>, limit: u64) -> Result<Self> {
+    /// With `diverted`, what the script writes in the output folder lands there instead.
+    pub fn new<'a>(
+        policy: &Policy,
+        diverted: Option<&Path>,
+        protected: impl Iterator<Item = &'a PathBuf>,
+        limit: u64,
+    ) -> Result<Self> {
         let unusable =
             |flag, path: &Path, error| Error::invalid(format!("cannot use {flag} {}: {error}", path.display()));
-        let readable =
-            policy.dir.iter().map(|path| Folder::open("--dir", path).map_err(|error| unusable("--dir", path, error)));
+        let readable = policy
+            .dir
+            .iter()
+            .map(|path| Folder::open("--dir", path, path).map_err(|error| unusable("--dir", path, error)));
         let readable = readable.collect::<Result<_>>()?;
-        let out = policy.out.as_ref().map(|path| {
-            fs::create_dir_all(path)
-                .and_then(|()| Folder::open("--out", path))
-                .map_err(|error| unusable("--out", path, error))
+        let out = policy.out.as_deref().map(|named| {
+            let path = diverted.unwrap_or(named);
+            let opened = fs::create_dir_all(path).and_then(|()| Folder::open("--out", named, path));
+            opened.map_err(|error| unusable("--out", path, error))
         });
         Ok(Self {
             readable,
@@ -120,7 +128,8 @@ impl Files {
         let entry = self.locate(ticket, &self.out, "write", "--out", path)?;
         let mut options = OpenOptions::new();
         options.create(true).write(true).append(append).truncate(!append);
-        self.store(ticket, &entry, &options, append, content, content.len() as u64)
+        ticket.announce()?;
+        self.store(&entry, &options, append, content, content.len() as u64)
     }
 
     /// Reads a download, which the driver keeps in a private folder.
@@ -135,12 +144,20 @@ impl Files {
             Some(path) => self.locate(ticket, &self.out, "write", "--out", path)?,
             None => {
                 let folder = self.download_folder().map_err(failed)?;
-                self.locate(ticket, [folder], "write", "--out", &self.free_name(folder, name))?
+                self.locate(ticket, [folder], "write", "--out", &self.free_entry(folder, name).path())?
             }
         };
         let source = fs::File::open(file).map_err(failed)?;
         let size = source.metadata().map_err(failed)?.len();
-        self.store(ticket, &entry, OpenOptions::new().write(true).create_new(true), false, source, size)
+        ticket.announce()?;
+        self.store(&entry, OpenOptions::new().write(true).create_new(true), false, source, size)
+    }
+
+    /// Writes a file that the host made, such as a screenshot, where a download would go.
+    pub fn keep(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        let folder = self.download_folder().map_err(|error| failure("keep", Path::new(name), &error))?;
+        let entry = self.free_entry(folder, name);
+        self.store(&entry, OpenOptions::new().write(true).create_new(true), false, content, content.len() as u64)
     }
 
     fn download_folder(&self) -> io::Result<&Folder> {
@@ -149,25 +166,24 @@ impl Files {
         }
         let private = fs::Permissions::from_mode(0o700);
         let scratch = tempfile::Builder::new().prefix("tabwarden-downloads-").permissions(private).tempdir()?;
-        let folder = Folder::open("the private folder", scratch.path())?;
+        let folder = Folder::open("the private folder", scratch.path(), scratch.path())?;
         Ok(&self.scratch.get_or_init(|| (folder, scratch)).0)
     }
 
-    fn free_name(&self, folder: &Folder, suggested: &str) -> PathBuf {
+    fn free_entry<'a>(&self, folder: &'a Folder, suggested: &str) -> Entry<'a> {
         let name = safe_name(suggested);
         let (stem, extension) = name.split_at(name.find('.').unwrap_or(name.len()));
-        let mut path = folder.real.join(&name);
+        let mut entry = Entry { folder, inside: name.as_str().into() };
         let mut copies = 0;
-        while path.symlink_metadata().is_ok() || self.protected.contains(&path) {
+        while folder.dir.symlink_metadata(&entry.inside).is_ok() || self.protected.contains(&entry.path()) {
             copies += 1;
-            path = folder.real.join(format!("{stem} ({copies}){extension}"));
+            entry.inside = format!("{stem} ({copies}){extension}").into();
         }
-        path
+        entry
     }
 
     fn store(
         &self,
-        ticket: &Ticket<'_>,
         entry: &Entry<'_>,
         options: &OpenOptions,
         append: bool,
@@ -187,7 +203,6 @@ impl Files {
         if self.written.fetch_update(Ordering::Relaxed, Ordering::Relaxed, within_limit).is_err() {
             return Err(self.over_limit(&format!("writing {}", path.display())));
         }
-        ticket.announce()?;
         if let Some(parent) = entry.inside.parent().filter(|parent| !dir.is_dir(parent)) {
             dir.create_dir_all(parent).map_err(failed)?;
         }
@@ -238,11 +253,12 @@ impl Files {
 }
 
 impl Folder {
-    fn open(flag: &str, path: &Path) -> io::Result<Self> {
+    /// The folder at `path`, which the script knows as `named`.
+    fn open(flag: &str, named: &Path, path: &Path) -> io::Result<Self> {
         Ok(Self {
             dir: Dir::open_ambient_dir(path, ambient_authority())?,
-            rule: format!("{flag} {}", path.display()),
-            named: normalized(path),
+            rule: format!("{flag} {}", named.display()),
+            named: normalized(named),
             real: path.canonicalize()?,
             used: false.into(),
         })

@@ -82,9 +82,7 @@ impl Gate for SessionGate {
     }
 
     fn read(&self, site: &Url) -> Result<()> {
-        enforce(&self.warden.decide(Need::Read, site), || format!("read {}", place(site)))?;
-        self.warden.note(Need::Read, site);
-        Ok(())
+        enforce(&self.warden.decide(Need::Read, site), || format!("read {}", place(site)))
     }
 
     fn eval_origins(&self) -> String {
@@ -100,6 +98,15 @@ impl Gate for SessionGate {
     }
 
     fn emit(&self, event: Event) {
+        // The driver asks `read` about much that the script never sees. These are what it may go on to read.
+        let shown = match &event {
+            Event::Navigated { url, .. } | Event::Download { url, .. } => url.parse().ok(),
+            Event::Response { response } => response.request.url.parse().ok(),
+            _ => None,
+        };
+        if let Some(url) = shown.filter(|url| self.warden.decide(Need::Read, url).allows()) {
+            self.warden.note(Need::Read, &url);
+        }
         self.warden.emit(event);
     }
 }

@@ -17,6 +17,7 @@ mod trace;
 mod urls;
 mod warden;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -77,6 +78,11 @@ impl Session {
         ticket.close(result.map_err(|error| self.0.warden.explain_timeout(error)))
     }
 
+    /// Opens the first context and tab now, so that the first command need not wait for them.
+    pub async fn warm(&self) -> Result<()> {
+        self.open().await.map(drop)
+    }
+
     /// Subscribes to events from now on. A subscriber that falls 16,384 behind misses those that follow.
     pub fn events(&self) -> mpsc::Receiver<Event> {
         self.0.warden.subscribe()
@@ -110,13 +116,13 @@ impl Session {
     }
 
     /// Denies a module, given by its real path, that is one of the run's own files.
-    pub(crate) fn check_import(&self, path: &std::path::Path) -> Result<()> {
+    pub(crate) fn check_import(&self, path: &Path) -> Result<()> {
         self.0.files.refuse_protected("import", path)
     }
 
-    /// Opens the first tab ahead of the first command, which will meet any failure for itself.
-    pub(crate) async fn warm(&self) {
-        let _ = self.open().await;
+    /// Keeps `content` as a download is kept: under a free name like `name`, in the output folder or a private one.
+    pub(crate) fn keep_file(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        self.0.files.keep(name, content)
     }
 
     /// Ends a run's part of the trace.

@@ -43,7 +43,7 @@ fn every_command_and_blocked_request_is_there_with_its_rule() {
         lines.iter().any(|line| line["effect"] == "read" && line["reply"]["text"] == "Hi" && line["ms"].is_number())
     );
     assert!(lines.iter().any(|line| line["type"] == "log" && line["text"] == "Hi"));
-    assert_eq!(lines.last().unwrap()["error"]["code"], "denied");
+    assert_eq!(lines.iter().find(|line| line["type"] == "end").unwrap()["error"]["code"], "denied");
     assert!(lines.iter().map(|line| line["at"].as_f64().unwrap()).is_sorted());
 }
 

@@ -38,7 +38,11 @@ pub struct LimitFlags {
 
 impl LimitFlags {
     pub fn to_limits(&self) -> Limits {
-        let usual = Limits::default();
+        self.over(Limits::default())
+    }
+
+    /// The limits that were given, and `usual` for the rest.
+    pub fn over(&self, usual: Limits) -> Limits {
         Limits {
             timeout: self.timeout.unwrap_or(usual.timeout),
             cpu: self.cpu.unwrap_or(usual.cpu),
@@ -52,7 +56,8 @@ impl LimitFlags {
     }
 }
 
-fn time(text: &str) -> Result<Duration> {
+/// Reads seconds, or a time with its unit.
+pub fn time(text: &str) -> Result<Duration> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds)?,
         Err(_) => humantime::parse_duration(&text.to_lowercase())?,
