@@ -77,11 +77,11 @@ impl Page {
     }
 }
 
-/// Compares with a file in `expected/`, whatever numbers the refs have.
+/// Compares with a file in `expected/`. A `.txt` one is a snapshot, whose refs may have any numbers.
 #[track_caller]
 fn assert_as_in(file: &str, actual: &str) {
     let expected = std::fs::read_to_string(repo("tests/reading/expected").join(file)).unwrap();
-    let actual = without_ref_numbers(actual);
+    let actual = if file.ends_with(".txt") { without_ref_numbers(actual) } else { actual.to_owned() };
     assert!(actual == expected.trim_end(), "{file} differs from:\n{actual}");
 }
 

@@ -8,7 +8,8 @@ use crate::support::{Site, headless_shell};
 /// Replaces the page with the id, role and name of each element that Chromium exposes.
 const REPORT: &str = "<script>
   const elements = [...document.querySelectorAll('[id]:not(form)'), ...card.shadowRoot.querySelectorAll('[id]')];
-  const exposed = elements.filter((element) => element.checkVisibility({ visibilityProperty: true }));
+  const shown = elements.filter((element) => element.checkVisibility({ visibilityProperty: true }));
+  const exposed = shown.filter((element) => !element.closest('[aria-hidden=true]'));
   const rows = exposed.map((element) => [element.id, element.computedRole, element.computedName]);
   document.documentElement.textContent = JSON.stringify(rows.filter(([, role]) => role));
 </script>";
