@@ -79,8 +79,7 @@ impl Connection {
             let is_whole = pipe.read_until(0, &mut message).await.is_ok() && message.pop() == Some(0);
             let Some(connection) = connection.upgrade() else { return };
             if !is_whole {
-                let tables = std::mem::take(&mut *connection.tables.lock());
-                return tables.listeners.values().for_each(|listener| listener.closed());
+                return connection.close();
             }
             replace_lone_surrogates(&mut message);
             connection.deliver(&String::from_utf8_lossy(&message));
@@ -111,6 +110,12 @@ impl Connection {
             let fault = || error.map_or(Fault::Gone, |refusal| Fault::from(refusal.message));
             waiter.send(params.map(ToOwned::to_owned).ok_or_else(fault)).ok();
         }
+    }
+
+    /// Fails every call, now and later.
+    pub fn close(&self) {
+        let tables = std::mem::take(&mut *self.tables.lock());
+        tables.listeners.values().for_each(|listener| listener.closed());
     }
 
     pub fn is_open(&self) -> bool {

@@ -227,7 +227,7 @@ impl Shared {
         if names.is_empty() {
             self.browser.root.send(ResetPermissionsParams { browser_context_id: Some(key.clone().into()) });
         }
-        if self.gate.clipboard().is_err() {
+        if !self.gate.has_clipboard() {
             for name in ["clipboard-read", "clipboard-write"] {
                 self.browser.root.send(set(name, PermissionSetting::Denied, None));
             }

@@ -258,6 +258,7 @@ impl Heard<'_> {
         let link = self.link.clone();
         let tab = self.tab();
         let frame = tab.frame_by_key(&committed.id)?;
+        let (was_blank, maker) = (frame.url == BLANK, frame.site.clone());
         frame.failed = committed.unreachable_url.is_some();
         if frame.failed {
             frame.site = blank_site();
@@ -266,8 +267,10 @@ impl Heard<'_> {
         }
         frame.url = committed.url + &committed.url_fragment;
         frame.name = committed.name;
+        // A frame's first page takes over the window of its blank one, worlds and all, if their origin is the same.
+        let may_reuse = was_blank && frame.site == maker;
+        frame.forget_worlds(|world| !may_reuse || world.link != link);
         frame.link = link;
-        frame.forget_worlds(|_| true);
         // The new document may be slow to commit, and a later navigation may have started meanwhile.
         frame.pending.take_if(|pending| *pending == committed.loader_id || pending.is_empty());
         frame.requested = false;

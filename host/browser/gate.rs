@@ -34,6 +34,11 @@ pub(crate) trait Gate: Send + Sync {
     /// Whether copy, cut and paste may reach the clipboard.
     fn clipboard(&self) -> Result<()>;
 
+    /// As [`Self::clipboard`], for setting pages up, which is no use of the grant.
+    fn has_clipboard(&self) -> bool {
+        self.clipboard().is_ok()
+    }
+
     /// Reports an event. It must not block or call back into the driver.
     fn emit(&self, event: Event);
 }

@@ -15,8 +15,6 @@ use crate::command::{Action, Code, Command, Effect, Error, Id, Navigated, Outcom
 
 /// Pauses between tries, for changes that no mutation announces: styles, scrolling, shadow roots.
 const PAUSES_MS: [u64; 6] = [10, 10, 20, 30, 50, 100];
-/// How long a page that let a command time out gets to show a sign of life, before its script is stopped.
-const STUCK_AFTER: Duration = Duration::from_secs(3);
 
 /// Why one try at a command did not finish it.
 pub(super) enum Setback {
@@ -200,8 +198,8 @@ impl<'a> Job<'a> {
             (Some(tab), None) if tab.main().is_navigating() => error.note("the server has not answered"),
             (_, None) => error.note("the page did not answer"),
         };
-        if let Some(tab) = tab {
-            self.driver.free_if_stuck(tab, STUCK_AFTER, |tab| !tab.main().is_navigating());
+        if let Some(tab) = tab.filter(|tab| !tab.main().is_navigating()) {
+            self.driver.free_if_stuck(tab, |tab| !tab.main().is_navigating());
         }
         match (command.effect(), self.outcome()) {
             (Effect::Input, Outcome::NotStarted) => error.note("no input reached the page"),

@@ -73,6 +73,7 @@ impl Browser {
 
     /// Ends the process and removes its profile now.
     pub fn kill(&self) {
+        self.connection.close();
         self.process.kill();
     }
 

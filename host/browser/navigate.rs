@@ -1,7 +1,5 @@
 //! Navigations that a command starts, and waits for loads and URLs.
 
-use std::time::Duration;
-
 use chromiumoxide::cdp::browser_protocol::page::{
     GetNavigationHistoryParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams, StopLoadingParams,
 };
@@ -17,9 +15,6 @@ use super::state::{State, Tab};
 use crate::command::{
     Code, Error, Glob, HistoryStep, Id, LoadState, NavigateOptions, Navigated, Outcome, Result, Target,
 };
-
-/// How long a page that is being left may keep the next one from loading.
-const STUCK_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,7 +54,13 @@ impl Job<'_> {
         let mut state = self.driver.state.lock();
         let tab = state.tab(tab)?;
         wave_away(tab);
-        self.driver.free_if_stuck(tab, STUCK_AFTER, |tab| tab.main().is_navigating());
+        if frame.is_none_or(|frame| frame == tab.main().id) {
+            // While one navigation is pending the page hears nothing, and would look stuck.
+            if tab.main().is_navigating() {
+                tab.link().send(StopLoadingParams::default());
+            }
+            self.driver.free_if_stuck(tab, |tab| tab.main().is_navigating());
+        }
         let frame = frame.map_or(Some(tab.main()), |frame| tab.frame(frame));
         let frame = frame.ok_or_else(|| Error::new(Code::Closed, "the frame is gone"))?;
         Ok((frame.link.clone(), frame.id, frame.key.clone(), frame.moves))

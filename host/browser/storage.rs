@@ -76,6 +76,9 @@ impl Shared {
     }
 
     pub async fn add_cookies(&self, context: Id, cookies: &[Cookie]) -> Result<()> {
+        if cookies.is_empty() {
+            return Ok(());
+        }
         let cookies = cookies.iter().map(parameter).collect::<Result<_>>()?;
         let browser_context_id = Some(self.state.lock().context(context)?.key.clone().into());
         self.browser.root.call(SetCookiesParams { cookies, browser_context_id }).await?;
@@ -86,11 +89,7 @@ impl Shared {
         let mut cookies = self.cookies(context, &[]).await?;
         let fits = |wanted: &Option<String>, value: &String| wanted.as_ref().is_none_or(|wanted| wanted == value);
         cookies.retain(|cookie| {
-            let site = Url::parse(&format!("https://{}", cookie.domain.trim_start_matches('.')));
-            let is_picked = fits(&filter.name, &cookie.name)
-                && fits(&filter.domain, &cookie.domain)
-                && fits(&filter.path, &cookie.path);
-            is_picked && site.is_ok_and(|site| self.gate.cookies(&site).is_ok())
+            fits(&filter.name, &cookie.name) && fits(&filter.domain, &cookie.domain) && fits(&filter.path, &cookie.path)
         });
         cookies.iter_mut().for_each(|cookie| cookie.expires = Some(1.0));
         self.add_cookies(context, &cookies).await

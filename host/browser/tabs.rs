@@ -20,6 +20,7 @@ use super::state::{Role, State, Tab};
 use super::{contexts, routes, world};
 use crate::command::{Code, Error, Event, Id, Result, Size, TabInfo};
 
+const STUCK_AFTER: Duration = Duration::from_secs(3);
 const DEFAULT_VIEWPORT: Size = Size { width: 1280, height: 720 };
 
 #[derive(Deserialize)]
@@ -163,7 +164,7 @@ impl Shared {
             execution_context_name: Some(world::NAME.into()),
         });
         link.send(page::AddScriptToEvaluateOnNewDocumentParams {
-            source: world::installer(self.browser.headed, self.gate.clipboard().is_ok()),
+            source: world::installer(self.browser.headed, self.gate.has_clipboard()),
             world_name: Some(world::NAME.into()),
             include_command_line_api: None,
             run_immediately: Some(true),
@@ -320,13 +321,13 @@ impl Shared {
         Ok(())
     }
 
-    /// Stops the page's script if the page shows no sign of life for `patience`, and `is_fair` still holds then.
-    pub fn free_if_stuck(self: &Arc<Self>, tab: &Tab, patience: Duration, is_fair: fn(&Tab) -> bool) {
+    /// Stops the page's script if the page shows no sign of life for a while, and `is_fair` still holds then.
+    pub fn free_if_stuck(self: &Arc<Self>, tab: &Tab, is_fair: fn(&Tab) -> bool) {
         for link in &tab.links {
             let (driver, id, link) = (Arc::downgrade(self), tab.id, link.clone());
             let probe = link.call(runtime::GetIsolateIdParams::default());
             tokio::spawn(async move {
-                tokio::time::timeout(patience, probe).await.err()?;
+                tokio::time::timeout(STUCK_AFTER, probe).await.err()?;
                 let driver = driver.upgrade()?;
                 driver.state.lock().tabs.get(&id).filter(|tab| tab.dialog.is_none() && is_fair(tab))?;
                 link.send(runtime::TerminateExecutionParams::default());

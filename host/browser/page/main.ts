@@ -3,7 +3,7 @@
 import { aim, boundsInParent, boundsOf, frameAt, pointerAnywhere, project } from './act/aim.ts';
 import { mask, unmask } from './act/capture.ts';
 import { keysAnywhere, prepareFill, prepareKeys } from './act/fields.ts';
-import { disarm, dragStarted, installGuard, type Settings, settle } from './act/guard.ts';
+import { configureGuard, disarm, dragStarted, guardDocument, type Settings, settle } from './act/guard.ts';
 import { watchMotion } from './act/motion.ts';
 import { hand, perform, ready } from './act/perform.ts';
 import { matches, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
@@ -98,7 +98,18 @@ function failed(error: unknown): Answer {
   return { wait: { reason: error.message, absent: error.absent } };
 }
 
+let watched: Document | undefined;
+
+/** A frame's first page can take over the window of its blank one, and this code is not run again for it. */
+function watchDocument(): void {
+  if (watched === document) return;
+  watched = document;
+  guardDocument();
+  watchMotion();
+}
+
 function call(name: keyof typeof operations, args: unknown[]): Answer | Promise<Answer> {
+  watchDocument();
   try {
     const value = (operations[name] as (...args: unknown[]) => unknown)(...args);
     return value instanceof Promise ? value.then(succeeded, failed) : succeeded(value);
@@ -110,6 +121,6 @@ function call(name: keyof typeof operations, args: unknown[]): Answer | Promise<
 export function install(settings: Settings): void {
   if (Object.hasOwn(globalThis, 'tabwarden')) return;
   Object.defineProperty(globalThis, 'tabwarden', { value: { call, elementOf, idOf } });
-  installGuard(settings);
-  watchMotion();
+  configureGuard(settings);
+  watchDocument();
 }

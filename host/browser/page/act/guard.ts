@@ -181,9 +181,14 @@ function listen(): void {
   for (const [type, listener] of LISTENERS) addEventListener(type, listener, true);
 }
 
-export function installGuard(given: Settings): void {
+export function configureGuard(given: Settings): void {
   settings = given;
+}
+
+export function guardDocument(): void {
   listen();
+  // Chromium skips the capture phase until a listener for it is added during the document's own life.
+  addEventListener('tabwarden', () => {}, true);
   // `document.open()` removes every listener.
   new MutationObserver(listen).observe(document, { childList: true });
 }

@@ -18,6 +18,11 @@ let scrolledAt = Number.NEGATIVE_INFINITY;
 
 const isRecent = (time: number | undefined): boolean => time !== undefined && performance.now() - time < RECENT_MS;
 
+function noteScroll(): void {
+  scrollsInARow = isRecent(scrolledAt) ? scrollsInARow + 1 : 1;
+  scrolledAt = performance.now();
+}
+
 export function watchMotion(): void {
   new MutationObserver((records) => {
     const now = performance.now();
@@ -30,10 +35,6 @@ export function watchMotion(): void {
     }
   }).observe(document, { subtree: true, attributeFilter: ['style'] });
 
-  const noteScroll = (): void => {
-    scrollsInARow = isRecent(scrolledAt) ? scrollsInARow + 1 : 1;
-    scrolledAt = performance.now();
-  };
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
 }
 
