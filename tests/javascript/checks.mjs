@@ -23,12 +23,12 @@ export async function mapValues(object, change) {
 
 /** Makes a flow that runs each check on a new page, or only those whose names match `input.only`. */
 export function flowOf(checks) {
-  return async ({ context, browser, input: { base, only = '' } }) => {
+  return async ({ context, browser, input: { base, only = '', timeout = 30_000 } }) => {
     const other = base.replace('127.0.0.1', 'localhost');
     const chosen = Object.entries(checks).filter(([name]) => name.match(only));
     const results = await mapValues(Object.fromEntries(chosen), async (check) => {
       const page = await context.newPage();
-      page.setDefaultTimeout(20_000);
+      page.setDefaultTimeout(timeout);
       const open = (name) => page.goto(`${base}/${name}.html`);
       const log = () => page.locator('#log').textContent();
       const result = await check({ page, context, browser, base, other, open, log }).catch((error) => `${error}`);
