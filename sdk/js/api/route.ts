@@ -1,17 +1,16 @@
 import { fulfillRoute } from 'tabwarden:browser/eval@0.1.0';
 import { rewriteRoute } from 'tabwarden:browser/input@0.1.0';
 import { abortRoute, continueRoute } from 'tabwarden:browser/navigate@0.1.0';
-import type { Headers, Pending } from 'tabwarden:browser/types@0.1.0';
+import type { Pending } from 'tabwarden:browser/types@0.1.0';
 import type * as api from 'tabwarden';
 import { settle } from '../runtime/loop.ts';
 import { options } from '../runtime/options.ts';
-import { URL } from '../runtime/url.ts';
 import { bytes, natural, optionalString, refuseOptions } from './arguments.ts';
 import type { BrowserContext } from './context.ts';
 import { subscribe } from './emitter.ts';
 import { invalid, recover } from './errors.ts';
 import { readFile } from './files.ts';
-import { headerList, headerValue, payload, withHeader } from './headers.ts';
+import { headerList, payload, withHeader } from './headers.ts';
 import type { Request } from './network.ts';
 import { absoluteGlob, urlTest } from './urls.ts';
 
@@ -169,21 +168,8 @@ export class Route implements api.Route {
     if (type) headers = withHeader(headers, 'content-type', type);
     // The body is no longer the one that these described.
     headers = withHeader(withHeader(headers, 'content-encoding'), 'content-length', String(body.length));
-    headers.push(...this.#corsHeaders(headers));
     const code = natural(status ?? response?.status() ?? 200, 'status', 999);
     await this.#answer(() => fulfillRoute(this.#id, code, headers, body), caller);
-  }
-
-  /** Lets a page of another origin read the answer, as Playwright does. */
-  #corsHeaders(headers: Headers): Headers {
-    const { origin } = this.#request.headers();
-    if (!origin || origin === new URL(this.#request.url()).origin) return [];
-    if (headerValue(headers, 'access-control-allow-origin') !== null) return [];
-    return [
-      ['access-control-allow-origin', origin],
-      ['access-control-allow-credentials', 'true'],
-      ['vary', 'Origin'],
-    ];
   }
 }
 

@@ -11,7 +11,7 @@ import type { Frame } from './frame.ts';
 import { type Response, responseFor } from './network.ts';
 import { ShortForms } from './short-forms.ts';
 import { countdown } from './timeouts.ts';
-import { absoluteGlob, describeMatch, urlTest } from './urls.ts';
+import { describeMatch, urlTest } from './urls.ts';
 import { nextEvent, sleep } from './waits.ts';
 
 /** A document: what pages and frames share. */
@@ -46,10 +46,9 @@ export abstract class Scope extends ShortForms implements api.Scope {
   }
 
   async waitForURL(url: api.UrlMatch, given: api.LoadOptions = {}): Promise<void> {
-    const context = this.home.context();
     if (typeof url === 'string') {
-      await settle(read.waitForUrl(this.home.id, this.selector, absoluteGlob(url, context), this.navigating(given)));
-    } else if (urlTest(url, context)(this.url())) {
+      await settle(read.waitForUrl(this.home.id, this.selector, url, this.navigating(given)));
+    } else if (urlTest(url, this.home.context())(this.url())) {
       const { waitUntil, ...rest } = given;
       await this.waitForLoadState(waitUntil, rest);
     } else {
