@@ -70,7 +70,7 @@ async fn memories_tables_and_the_stack_are_bounded() {
     let cases = [
         (flow("const all = []; for (;;) try { all.push(new Uint8Array(1 << 20)); } catch {}"), "--memory"),
         (flow("'a'.repeat(1 << 29).toUpperCase();"), "--memory"),
-        (flow("const text = 'a'.repeat(1 << 20); for (;;) page.locator(text).count();"), "--memory"),
+        (flow("const text = 'a'.repeat(1 << 20); for (;;) page.fill('#absent', text);"), "--memory"),
         (wasm(&"(memory 200)".repeat(3), "i32.const 0"), "--memory"),
         (wasm("", "(loop (drop (memory.grow (i32.const 1))) br 0) i32.const 0"), "--memory"),
         (wasm("(table 0 funcref)", "(table.grow (ref.null func) (i32.const 100000000))"), "--memory"),
