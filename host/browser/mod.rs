@@ -63,7 +63,7 @@ impl Browser {
             let root = connection.link(None);
             Self { process, connection, root, headed: launch.headed, owners: Mutex::default(), screen: Arc::default() }
         });
-        browser.root.send(tabs::auto_attach("page"));
+        browser.root.send(tabs::auto_attach(&["page"]));
         Ok(browser)
     }
 

@@ -13,7 +13,7 @@ use futures_util::future::{join_all, try_join_all};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::connection::{Link, Notice};
+use super::connection::{Link, Listener, Notice};
 use super::driver::Shared;
 use super::frames::{BLANK, Feed, Frame, Heard, blank_site};
 use super::state::{Role, State, Tab};
@@ -36,6 +36,7 @@ pub(super) struct Attached {
 pub(super) struct TargetInfo {
     pub target_id: String,
     pub browser_context_id: String,
+    r#type: String,
     opener_id: String,
     parent_frame_id: String,
     title: String,
@@ -48,9 +49,11 @@ pub(super) struct Detached {
     session_id: String,
 }
 
-/// Attaches to each new target of one `kind`, paused. Workers need no set-up: the proxy confines them.
-pub(super) fn auto_attach(kind: &str) -> SetAutoAttachParams {
-    let filter = TargetFilter::new(vec![FilterEntry { r#type: Some(kind.into()), exclude: None }]);
+/// Attaches to each new target of these kinds, paused.
+pub(super) fn auto_attach(kinds: &[&str]) -> SetAutoAttachParams {
+    let filter = TargetFilter::new(
+        kinds.iter().map(|&kind| FilterEntry { r#type: Some(kind.into()), exclude: None }).collect::<Vec<_>>(),
+    );
     SetAutoAttachParams { flatten: Some(true), filter: Some(filter), ..SetAutoAttachParams::new(true, true) }
 }
 
@@ -153,7 +156,7 @@ impl Shared {
         let is_main = tab.link() == link;
         link.listen(Arc::new(Feed { driver: Arc::downgrade(self), tab: id, link: link.clone() }));
         drop(routes::enable_interception(link, is_main, !context.intercepts.is_empty()));
-        link.send(auto_attach("iframe"));
+        link.send(auto_attach(&["iframe", "worker", "worklet"]));
         link.send(page::EnableParams::default());
         link.send(page::SetLifecycleEventsEnabledParams::new(true));
         link.send(page::SetInterceptFileChooserDialogParams::new(true));
@@ -337,9 +340,22 @@ impl Shared {
     }
 }
 
+struct Deaf;
+
+impl Listener for Deaf {
+    fn hear(&self, _: &Notice) {}
+}
+
 impl Heard<'_> {
     pub fn on_frame_target_attached(&mut self, Attached { session_id, target_info: info }: Attached) -> Option<()> {
         let link = self.driver.browser.connection.link(Some(&session_id));
+        if info.r#type != "iframe" {
+            // A worker needs no set-up, as the proxy confines it, but is paused whether or not it is attached to.
+            link.listen(Arc::new(Deaf));
+            link.send(runtime::RunIfWaitingForDebuggerParams::default());
+            link.close();
+            return Some(());
+        }
         self.attach_frame(info.target_id, &info.parent_frame_id, &link);
         self.tab().links.push(link.clone());
         self.driver.set_up(self.state, self.tab, &link);
