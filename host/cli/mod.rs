@@ -81,11 +81,11 @@ pub fn main() -> u8 {
         #[cfg(feature = "serve")]
         Action::Mcp(mcp) => block_on(mcp.execute()),
         #[cfg(feature = "serve")]
-        Action::Serve(serve) => block_on(serve.execute()),
+        Action::Serve(serve) => block_on_until(second_signal(), serve.execute()),
         #[cfg(feature = "queue")]
         Action::Submit(submit) => block_on(submit.execute()),
         #[cfg(feature = "queue")]
-        Action::Worker(worker) => block_on(worker.execute()),
+        Action::Worker(worker) => block_on_until(second_signal(), worker.execute()),
         Action::Doctor(doctor) => block_on(doctor.execute()),
         Action::Completions(completions) => completions.execute(),
     };
@@ -94,12 +94,26 @@ pub fn main() -> u8 {
 
 /// Drives `work` until it ends or a signal comes. Either way it is dropped, and so cleans up.
 fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    block_on_until(exit::signal(), work)
+}
+
+/// For servers, which hear the first signal themselves and finish what they have begun.
+#[cfg(any(feature = "serve", feature = "queue"))]
+async fn second_signal() -> std::io::Result<exit::Stopped> {
+    exit::signal().await?;
+    exit::signal().await
+}
+
+fn block_on_until(
+    stop: impl Future<Output = std::io::Result<exit::Stopped>>,
+    work: impl Future<Output = Result<()>>,
+) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let result = runtime.block_on(async {
         tokio::select! {
             // The handlers must be in place before `work` starts a browser.
             biased;
-            stop = exit::signal() => Err(stop?.into()),
+            stop = stop => Err(stop?.into()),
             result = work => result,
         }
     });

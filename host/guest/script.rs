@@ -75,6 +75,14 @@ impl Script {
         &self.0.bytes
     }
 
+    /// The files that were linked in by [`Host::prepare`](crate::Host::prepare).
+    pub async fn imports(&self) -> Vec<PathBuf> {
+        match &*self.0.prepared.lock().await {
+            Some(Prepared::JavaScript { program, .. }) => program.files().map(Path::to_owned).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The SHA-256 of [`Script::as_bytes`], in hexadecimal.
     pub fn hash(&self) -> String {
         format!("{:x}", Sha256::digest(self.as_bytes()))
