@@ -97,6 +97,10 @@ impl Gate for SessionGate {
         enforce(&self.warden.use_grant(Grant::Clipboard), || "use the clipboard".into())
     }
 
+    fn has_clipboard(&self) -> bool {
+        self.warden.policy().decide_grant(Grant::Clipboard).allows()
+    }
+
     fn emit(&self, event: Event) {
         // The driver asks `read` about much that the script never sees. These are what it may go on to read.
         let shown = match &event {

@@ -11,7 +11,7 @@ use serde_json::Value;
 use url::form_urlencoded::byte_serialize;
 
 use super::cookies::is_credential;
-use crate::command::{Action, Command, Cookie, KeyInput, Reply, RouteAnswer, StorageState, Upload};
+use crate::command::{Action, Bytes, Command, Cookie, KeyInput, Reply, RouteAnswer, StorageState, Upload};
 
 const REDACTED: &str = "[redacted]";
 /// Striking anything shorter would garble ordinary text, and so give it away.
@@ -160,7 +160,11 @@ impl Secrets {
             Value::Object(fields) => {
                 // A page's request: its body is how a form sends a password.
                 if fields.contains_key("resourceType") && fields.get("body").is_some_and(Value::is_string) {
-                    fields["body"] = serde_json::json!(crate::command::Bytes(REDACTED.into()));
+                    fields["body"] = serde_json::json!(Bytes(REDACTED.into()));
+                }
+                // A cookie in the script's result, however short its value.
+                if ["value", "domain", "httpOnly"].iter().all(|key| fields.contains_key(*key)) {
+                    fields["value"] = REDACTED.into();
                 }
                 for (key, value) in fields {
                     if !(OWN_WORDS.contains(&key.as_str()) && value.as_str().is_some_and(is_own_word)) {

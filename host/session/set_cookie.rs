@@ -44,15 +44,17 @@ pub(super) fn parse(header: &str, url: &Url) -> Option<Cookie> {
             "path" if value.starts_with('/') => cookie.path = value.into(),
             "secure" => cookie.secure = true,
             "httponly" => cookie.http_only = true,
-            "samesite" => {
-                let known = ["Strict", "Lax", "None"].into_iter().find(|known| known.eq_ignore_ascii_case(value));
-                cookie.same_site = known.map(String::from);
-            }
+            "samesite" => cookie.same_site = same_site(value),
             _ => {}
         }
     }
     cookie.expires = by_age.or(by_date).map(|time| time.clamp(EXPIRED, now + MAX_AGE));
     Some(cookie)
+}
+
+/// The browser's spelling of a `SameSite` value.
+pub(super) fn same_site(value: &str) -> Option<String> {
+    ["Strict", "Lax", "None"].into_iter().find(|known| known.eq_ignore_ascii_case(value.trim())).map(String::from)
 }
 
 /// Seconds since 1970, from a date in any of the forms that servers send.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tempfile::NamedTempFile;
 
+use super::set_cookie::same_site;
 use super::{Open, Session, cookies, wrong_reply};
 use crate::command::{Code, Command, Cookie, Error, Id, Reply, Result, StorageState};
 use crate::policy::{Endpoint, Site};
@@ -115,9 +116,14 @@ impl StateFile {
         let raw =
             json.as_object().filter(|raw| raw.is_empty() || raw.contains_key("cookies") || raw.contains_key("origins"));
         let raw = raw.ok_or_else(|| bad(&"it is not an object with \"cookies\" and \"origins\""))?.clone();
-        let state = StorageState::deserialize(json).map_err(|error| bad(&error))?;
-        if let Some(index) = state.cookies.iter().position(|cookie| cookie.domain.is_empty() && cookie.url.is_none()) {
-            return Err(bad(&format!("cookie {} has no \"domain\"", index + 1)));
+        let mut state = StorageState::deserialize(json).map_err(|error| bad(&error))?;
+        for (number, cookie) in (1..).zip(&mut state.cookies) {
+            if cookie.domain.is_empty() && cookie.url.is_none() {
+                return Err(bad(&format!("cookie {number} has no \"domain\"")));
+            }
+            let unknown = || bad(&format!("the \"sameSite\" of cookie {number} must be Strict, Lax or None"));
+            cookie.same_site =
+                cookie.same_site.as_deref().map(|value| same_site(value).ok_or_else(unknown)).transpose()?;
         }
         if let Some(index) = state.origins.iter().position(|storage| url::Url::parse(&storage.origin).is_err()) {
             return Err(bad(&format!("origin {} has no valid \"origin\"", index + 1)));

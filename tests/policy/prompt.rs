@@ -157,21 +157,30 @@ fn a_question_stops_the_clocks_and_neither_page_nor_script_can_paint_over_it() {
 #[test]
 fn a_button_that_changed_while_the_person_thought_is_asked_about_again() {
     let page = "<button onclick=\"fetch('/paid')\">Pay $40</button><script>
-        fetch('/wait').then(() => { document.querySelector('button').textContent = 'Pay $4000'; fetch('/changed'); });
+        fetch('/wait').then(() => { document.querySelector('button').textContent = 'Pay $4000'; });
     </script>";
     let change = Arc::new(Notify::new());
     let wait = change.clone();
     let site = Site::router(
         Router::new().route("/", get(Html(page))).route("/wait", get(async move || wait.notified().await)),
     );
-    let run = attempts("await page.goto(input); return (await attempt(() => page.click('button'))) === 'ok';");
-    let mut terminal = Terminal::start(run.input(site.url("/")), "");
+    let run = attempts(
+        "await page.goto(input);
+        const click = attempt(() => page.click('button'));
+        await page.getByText('$4000').waitFor();
+        console.log('meanwhile');
+        await writeFile('logged', '');
+        return (await click) === 'ok';",
+    );
+    let logged = run.folder().join("logged");
+    let mut terminal = Terminal::start(run.input(site.url("/")).args(["--out", "."]), "");
     terminal.expect("open").answer("y");
     terminal.expect(r#""Pay $40""#);
     change.notify_one();
-    eventually("the change", || site.paths().contains(&"/changed".into()).then_some(()));
+    eventually("the change", || logged.exists().then_some(()));
     terminal.answer("y");
     terminal.expect(r#""Pay $4000""#).answer("");
+    assert!(terminal.screen().contains(&format!("{QUESTION_END}y\r\nmeanwhile")), "the log was not held back");
     assert_eq!(terminal.finish().value(), json!(false));
     assert!(!site.paths().contains(&"/paid".into()));
 }

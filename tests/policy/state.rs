@@ -43,10 +43,20 @@ fn a_saved_login_works_in_a_later_run_and_saving_keeps_the_rest_of_the_file() {
 }
 
 #[test]
+fn login_saves_what_the_site_set_once_enter_is_pressed() {
+    let site = shop("127.0.0.1");
+    let run = Run::new(["login", &site.url("/login?person"), "--save-state", "state.json"]).file("keys", "\n");
+    let keys = fs::File::open(run.folder().join("keys")).unwrap();
+    let run = run.configure(|command| _ = command.stdin(keys)).finish();
+    assert_eq!(saved(&run)["cookies"][0]["value"], "person");
+    assert_private(&run.folder().join("state.json"));
+}
+
+#[test]
 fn only_granted_sites_cookies_are_loaded() {
     let cdn = Site::at("127.0.0.2").pages(&[("/", "<img src=/image>")]);
     let site = Site::pages(&[("/", &format!("<iframe src={}></iframe>", cdn.url("/")))]);
-    let cookie = |domain| json!({ "name": "sid", "value": "saved", "domain": domain, "path": "/", "sameSite": "None", "secure": true });
+    let cookie = |domain| json!({ "name": "sid", "value": "saved", "domain": domain, "path": "/", "sameSite": "none", "secure": true });
     let state = json!({ "cookies": [cookie("127.0.0.1"), cookie("127.0.0.2")] });
     for (flag, sent) in [("--allow-read", Some("sid=saved".to_owned())), ("--allow-load", None)] {
         Run::body("await (await browser.newPage()).goto(input);")
@@ -63,9 +73,12 @@ fn only_granted_sites_cookies_are_loaded() {
 
 #[test]
 fn a_file_that_is_no_saved_state_is_neither_loaded_nor_overwritten() {
-    for (content, cause) in
-        [(r#"{"name": "app"}"#, "\"cookies\""), ("[]", "\"cookies\""), ("{\"cookies\": [", "line 1")]
-    {
+    for (content, cause) in [
+        (r#"{"name": "app"}"#, "\"cookies\""),
+        ("[]", "\"cookies\""),
+        (r#"{"cookies": [{"domain": "a.test", "sameSite": "?"}]}"#, "cookie 1"),
+        ("{\"cookies\": [", "line 1"),
+    ] {
         for flag in ["--state", "--save-state"] {
             let run = Run::body("").file("other.json", content).args([flag, "other.json"]).finish();
             run.assert_status(2).assert_stderr("other.json").assert_stderr(cause);
