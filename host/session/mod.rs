@@ -178,6 +178,6 @@ impl Open {
     }
 }
 
-fn wrong_reply() -> Error {
+pub(crate) fn wrong_reply() -> Error {
     Error::new(Code::Browser, "the driver gave a reply of the wrong kind")
 }

@@ -118,7 +118,10 @@ impl Secrets {
     }
 
     pub fn learn_cookies(&mut self, cookies: &[Cookie]) {
-        cookies.iter().for_each(|cookie| self.learn_token(&cookie.value));
+        for Cookie { name, value, .. } in cookies {
+            // A short value can be told from ordinary text only beside its name.
+            self.learn_token(&if value.len() < SHORTEST_TOKEN { format!("{name}={value}") } else { value.clone() });
+        }
     }
 
     pub fn learn_state(&mut self, state: &StorageState) {

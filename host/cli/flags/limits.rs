@@ -66,7 +66,8 @@ pub fn time(text: &str) -> Result<Duration> {
     Ok(time)
 }
 
-fn bytes(text: &str) -> Result<usize> {
+/// Reads bytes, or a size with its unit.
+pub fn bytes(text: &str) -> Result<usize> {
     size(text, 1)
 }
 

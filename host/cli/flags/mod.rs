@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use browser::{BrowserFlags, OwnedHost};
 pub use grants::GrantFlags;
-pub use limits::{LimitFlags, time};
+pub use limits::{LimitFlags, bytes, time};
 
 /// Reads a text file that a flag names, without the byte order mark that some editors put first.
 pub fn read_text(path: &Path) -> Result<String> {
