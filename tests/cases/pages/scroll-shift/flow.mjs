@@ -1,0 +1,5 @@
+export default async ({ page, input }) => {
+  await page.goto(input.base);
+  await page.getByRole('button', { name: 'Keep' }).click();
+  return page.locator('#log').textContent();
+};
