@@ -88,14 +88,6 @@ impl Script {
         format!("{:x}", Sha256::digest(self.as_bytes()))
     }
 
-    /// The files that were linked in for its imports, in a stable order. There are none until it is prepared or run.
-    pub async fn imports(&self) -> Vec<PathBuf> {
-        match &*self.prepared().lock().await {
-            Some(Prepared::JavaScript { program, .. }) => program.files().map(Path::to_owned).collect(),
-            _ => Vec::new(),
-        }
-    }
-
     fn new(name: String, bytes: Vec<u8>, path: Option<PathBuf>, is_component: bool) -> Self {
         Self(Arc::new(Source { name, bytes, path, is_component, prepared: Mutex::new(None) }))
     }
