@@ -17,6 +17,7 @@ async function routed(page, url, answer) {
 function membersOf({ page, side, context, browser, base }) {
   const [button, text] = [page.locator('#button'), page.locator('#text')];
   const made = { name: 'a.txt', mimeType: 'text/plain', buffer: Buffer.from('a') };
+  const cookie = { name: 'a', value: '1' };
   return {
     read: [
       () => Promise.all([page.title(), page.content(), button.innerText(), button.innerHTML(), text.inputValue()]),
@@ -75,10 +76,10 @@ function membersOf({ page, side, context, browser, base }) {
     ],
     cookies: [
       () => context.cookies(),
-      () => context.addCookies([{ name: 'a', value: '1', url: base }]),
+      () => context.addCookies([{ ...cookie, url: base }]),
       () => context.clearCookies(),
       () => context.storageState(),
-      () => browser.newContext({ storageState: { cookies: [], origins: [] } }),
+      () => browser.newContext({ storageState: { cookies: [{ ...cookie, domain: '127.0.0.1', path: '/' }] } }),
     ],
     files: [
       () => page.screenshot({ path: 'shot.png' }),

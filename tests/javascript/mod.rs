@@ -131,3 +131,14 @@ fn a_wait_that_times_out_shows_the_scripts_line_and_what_was_blocked() {
         .assert_stderr("flow.ts:2");
     other.assert_untouched();
 }
+
+#[test]
+fn a_handler_that_fails_ends_the_script_at_its_line() {
+    let site = Site::pages(&[("/", "")]);
+    let body = "await page.route('**', async (route) => {
+            await route.fulfill({ body: 'made up' });
+        });
+        await page.goto(input);";
+    let finished = Run::body(body).allow(&site).input(site.url("/")).finish();
+    finished.assert_status(3).assert_stderr("--allow-eval").assert_stderr("flow.ts:2");
+}

@@ -117,7 +117,24 @@ async function badArguments({ page, context }) {
   return mapValues(calls, refusal);
 }
 
+/** Members that fail after their first step. Gives those whose error lacks this file's line. */
+async function errorLines({ page, open, base }) {
+  await open('form');
+  const calls = [
+    () => page.$('a', { strict: true }),
+    () => page.$eval('a', (link) => link.no.such),
+    () => page.addScriptTag({ url: `${base}/missing.js` }),
+    () => page.selectOption('select', 'Huge', { timeout: 50 }),
+    () => page.screenshot({ path: '/outside/shot.png' }),
+    () => page.request.get(`${base}/missing`, { failOnStatusCode: true }),
+  ];
+  const stacks = [];
+  for (const call of calls) stacks.push(await call().catch(({ stack }) => stack));
+  return calls.filter((_, index) => !String(stacks[index]).includes('own.mjs')).map(String);
+}
+
 export default flowOf({
+  errorLines,
   extraction,
   extractionInFrames,
   unicodePatterns,

@@ -8,7 +8,7 @@ import type { Browser } from './browser.ts';
 import { configurable, SHARED_EVENTS } from './configurable.ts';
 import * as jar from './cookies.ts';
 import { type Offered, Plain } from './emitter.ts';
-import { invalid, recover } from './errors.ts';
+import { inSteps, invalid, recover } from './errors.ts';
 import { addInitScript } from './evaluate.ts';
 import { APIRequestContext } from './fetch.ts';
 import { Page } from './page.ts';
@@ -103,7 +103,7 @@ export class BrowserContext
   }
 
   clearCookies(filter: jar.Filter = {}): Promise<void> {
-    return jar.clearCookies(this.id, filter);
+    return inSteps(() => jar.clearCookies(this.id, filter));
   }
 
   storageState(given: { path?: string } = {}): Promise<api.StorageState> {

@@ -3,11 +3,8 @@
 import type * as events from 'tabwarden:browser/events@0.1.0';
 import { acceptDialog } from 'tabwarden:browser/input@0.1.0';
 import { dismissDialog } from 'tabwarden:browser/navigate@0.1.0';
-import * as read from 'tabwarden:browser/read@0.1.0';
-import type * as api from 'tabwarden';
-import { now, settle } from '../runtime/loop.ts';
+import { settle } from '../runtime/loop.ts';
 import { watch } from '../runtime/rejections.ts';
-import type { BrowserContext } from './context.ts';
 import { recover } from './errors.ts';
 import { endRequest, requestFor, responseFor } from './network.ts';
 import { ConsoleMessage, Dialog, Download, FileChooser, WebError } from './notices.ts';
@@ -31,15 +28,15 @@ export function dispatch(event: events.Event): void {
       if (event.val.open) watch(offerDialog(event.val));
       break;
     case 'request':
-      report(event.val.tab, 'request', requestFor(event.val));
+      pages.get(event.val.tab)?.report('request', requestFor(event.val));
       break;
     case 'response':
-      report(event.val.request.tab, 'response', responseFor(event.val));
+      pages.get(event.val.request.tab)?.report('response', responseFor(event.val));
       break;
     case 'request-ended': {
       const { tab, request: id, failure } = event.val;
       const request = endRequest(id, failure);
-      if (request) report(tab, failure === null ? 'requestfinished' : 'requestfailed', request);
+      if (request) pages.get(tab)?.report(failure === null ? 'requestfinished' : 'requestfailed', request);
       break;
     }
     case 'route':
@@ -80,20 +77,6 @@ function dispatchToPage(page: Page, event: events.Event): void {
   }
 }
 
-/** A popup's first request comes before its page does, so its context is looked up. */
-function contextOf(tab: number): BrowserContext | undefined {
-  const page = pages.get(tab);
-  if (page) return page.context();
-  const info = now(read.contexts()).find(({ tabs }) => tabs.includes(tab));
-  return info && contexts.get(info.id);
-}
-
-function report<Name extends keyof api.SharedEvents>(tab: number, event: Name, value: api.SharedEvents[Name]): void {
-  const page = pages.get(tab);
-  if (page) page.report(event, value);
-  else contextOf(tab)?.emit(event, value as api.ContextEvents[Name]);
-}
-
 function opened({ tab, context: id, opener }: events.TabOpened): void {
   const context = contexts.get(id);
   if (context?.spareTab !== tab) context?.adopt(tab, opener === null ? undefined : pages.get(opener));
@@ -115,9 +98,10 @@ async function offerDialog({ tab, dialog }: events.DialogOpened): Promise<void> 
 }
 
 async function offerRoute({ route: id, request }: events.Route): Promise<void> {
-  const context = contextOf(request.tab);
+  const page = pages.get(request.tab);
+  const context = page?.context();
   const route = new Route(id, requestFor(request), context);
-  for (const owner of [pages.get(request.tab), context]) {
+  for (const owner of [page, context]) {
     if (await owner?.router.handle(route)) return;
   }
   await route.continue();

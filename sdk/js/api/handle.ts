@@ -3,7 +3,7 @@ import type * as api from 'tabwarden';
 import { settle } from '../runtime/loop.ts';
 import { refuseOptions } from './arguments.ts';
 import { SingleElement } from './element.ts';
-import { invalid, recover } from './errors.ts';
+import { inSteps, invalid, recover } from './errors.ts';
 import { evaluate, UNTIMED } from './evaluate.ts';
 import type { Finder } from './finder.ts';
 import type { Frame } from './frame.ts';
@@ -25,20 +25,23 @@ export function findingHandles<Base extends Constructor<Finder>>(base: Base) {
     async $(selector: string, { strict, ...unknown }: api.Strict = {}): Promise<ElementHandle | null> {
       refuseOptions(unknown);
       const locator = this.pick(selector, strict);
-      const [first, second] = await locator.elementHandles();
-      // The host words the error for several matches.
-      return second ? locator.elementHandle() : (first ?? null);
+      return inSteps(async () => {
+        const [first, second] = await locator.elementHandles();
+        // The host words the error for several matches.
+        return second ? locator.elementHandle() : (first ?? null);
+      });
     }
 
     async $$(selector: string): Promise<ElementHandle[]> {
       return this.locator(selector).elementHandles();
     }
 
-    async $eval<Result>(selector: string, code: unknown, arg?: unknown): Promise<Result> {
-      const missing = invalid(`no element matches the selector ${selector}`);
-      const element = await this.$(selector);
-      if (!element) throw missing;
-      return evaluate(element, code, arg, UNTIMED);
+    $eval<Result>(selector: string, code: unknown, arg?: unknown): Promise<Result> {
+      return inSteps(async () => {
+        const element = await this.$(selector);
+        if (!element) throw invalid(`no element matches the selector ${selector}`);
+        return evaluate(element, code, arg, UNTIMED);
+      });
     }
 
     async $$eval<Result>(selector: string, code: unknown, arg?: unknown): Promise<Result> {
@@ -53,8 +56,10 @@ export function findingHandles<Base extends Constructor<Finder>>(base: Base) {
     ): Promise<ElementHandle | null> {
       const locator = this.pick(selector, strict);
       const left = countdown(given.timeout ?? this.home.timeouts.action);
-      await locator.until(state, given);
-      return state === 'hidden' || state === 'detached' ? null : locator.elementHandle({ timeout: left() });
+      return inSteps(async () => {
+        await locator.until(state, given);
+        return state === 'hidden' || state === 'detached' ? null : locator.elementHandle({ timeout: left() });
+      });
     }
   }
   return HandleFinder;

@@ -29,6 +29,8 @@ export function requestFor(record: host.Request): Request {
 
 export function responseFor(record: host.Response): Response {
   const request = requestFor(record.request);
+  // The headers that the browser adds as it sends, such as `Cookie`, are known by now.
+  request.record = record.request;
   request.answer ??= new Response(request, record);
   return request.answer;
 }
@@ -64,7 +66,7 @@ abstract class Message implements api.Message {
 }
 
 export class Request extends Message implements api.Request {
-  readonly record: host.Request;
+  record: host.Request;
   /** What route handlers have changed. */
   overrides: api.Overrides = {};
   answer: Response | undefined;

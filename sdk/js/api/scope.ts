@@ -6,6 +6,7 @@ import type * as api from 'tabwarden';
 import { settle } from '../runtime/loop.ts';
 import { options } from '../runtime/options.ts';
 import { refuseOptions, string } from './arguments.ts';
+import { inSteps } from './errors.ts';
 import { addScriptTag, addStyleTag, evaluate, UNTIMED, waitForFunction } from './evaluate.ts';
 import type { Frame } from './frame.ts';
 import { type Response, responseFor } from './network.ts';
@@ -52,7 +53,7 @@ export abstract class Scope extends ShortForms implements api.Scope {
       const { waitUntil, ...rest } = given;
       await this.waitForLoadState(waitUntil, rest);
     } else {
-      await this.#nextNavigation({ ...given, url });
+      await inSteps(() => this.#nextNavigation({ ...given, url }));
     }
   }
 
@@ -61,7 +62,7 @@ export abstract class Scope extends ShortForms implements api.Scope {
     const collect = (response: api.Response) => response.request().isNavigationRequest() && responses.push(response);
     this.home.on('response', collect);
     try {
-      const [arrived] = (await this.#nextNavigation(given)).split('#');
+      const [arrived] = (await inSteps(() => this.#nextNavigation(given))).split('#');
       const found = responses.findLast(
         (response) => response.url() === arrived && response.frame() === this.ownFrame(),
       );
@@ -105,10 +106,10 @@ export abstract class Scope extends ShortForms implements api.Scope {
   }
 
   addScriptTag(given: api.TagOptions): Promise<void> {
-    return addScriptTag(this, given);
+    return inSteps(() => addScriptTag(this, given));
   }
 
   addStyleTag(given: api.TagOptions): Promise<void> {
-    return addStyleTag(this, given);
+    return inSteps(() => addStyleTag(this, given));
   }
 }
