@@ -76,6 +76,7 @@ fn client(proxy: SocketAddr, secure: bool) -> reqwest::Result<Client> {
         return Ok(client.clone());
     }
     // This fails only if a provider is installed already, which serves as well.
+    #[expect(deprecated, reason = "the post-quantum provider needs a large C library to be built")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = Client::builder().proxy(Proxy::all(format!("socks5h://{proxy}"))?).redirect(redirect::Policy::none());
     let client = if secure { builder } else { builder.tls_certs_only([]) }.build()?;

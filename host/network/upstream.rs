@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{env, fmt, io};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use url::{Host, Url};
@@ -59,8 +60,7 @@ impl Upstream {
         let login_header = match (url.username(), url.password().unwrap_or_default()) {
             ("", "") => String::new(),
             (user, password) => {
-                let login = format!("{user}:{password}").replace('+', "%2B").replace('&', "%26");
-                let login: String = url::form_urlencoded::parse(login.as_bytes()).map(|(text, _)| text).collect();
+                let login: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
                 format!("Proxy-Authorization: Basic {}\r\n", BASE64_STANDARD.encode(login))
             }
         };

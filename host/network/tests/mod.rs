@@ -5,6 +5,7 @@ mod handshake;
 mod internet;
 mod proxying;
 mod requests;
+mod sessions;
 mod upstreams;
 
 use std::sync::Arc;
