@@ -159,6 +159,21 @@ fn replace_lone_surrogates(json: &mut [u8]) {
     }
 }
 
+/// A command that its generated type cannot spell, as those leave out a required list when it is empty.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(super) struct Untyped(#[serde(skip)] pub &'static str, pub serde_json::Value);
+
+impl chromiumoxide::Method for Untyped {
+    fn identifier(&self) -> chromiumoxide::types::MethodId {
+        self.0.into()
+    }
+}
+
+impl Command for Untyped {
+    type Response = serde::de::IgnoredAny;
+}
+
 /// The way to one target: the browser, a tab, or a frame in a process of its own.
 #[derive(Clone)]
 pub(super) struct Link {

@@ -179,10 +179,16 @@ impl Heard<'_> {
         self.state.tabs.get_mut(&self.tab).expect("the feed saw the tab under the same lock")
     }
 
-    /// Reports an event, unless the session does not know of the tab.
+    /// Reports an event, or for a popup keeps it until the session knows of the tab.
     pub fn emit(&mut self, event: Event) {
-        if self.tab().role == Role::Listed {
-            self.driver.gate.emit(event);
+        match self.tab().role {
+            Role::Listed => self.driver.gate.emit(event),
+            Role::Popup
+                if matches!(event, Event::Request { .. } | Event::Response { .. } | Event::RequestEnded { .. }) =>
+            {
+                self.tab().backlog.push(event)
+            }
+            _ => {}
         }
     }
 

@@ -35,9 +35,7 @@ pub(crate) trait Gate: Send + Sync {
     fn clipboard(&self) -> Result<()>;
 
     /// As [`Self::clipboard`], for setting pages up, which is no use of the grant.
-    fn has_clipboard(&self) -> bool {
-        self.clipboard().is_ok()
-    }
+    fn has_clipboard(&self) -> bool;
 
     /// Reports an event. It must not block or call back into the driver.
     fn emit(&self, event: Event);

@@ -57,6 +57,10 @@ impl From<Fault> for Setback {
     }
 }
 
+pub(super) fn crashed() -> Error {
+    Error::new(Code::Browser, "the tab has crashed").note("navigate or reload to revive it")
+}
+
 pub(super) struct Job<'a> {
     pub driver: &'a Arc<Shared>,
     pub permit: &'a dyn Permit,
@@ -146,13 +150,14 @@ impl<'a> Job<'a> {
     pub async fn supervise(&self, command: &Command, work: impl Future<Output = Result<Reply>>) -> Result<Reply> {
         let (tab, subject) = subject_of(command);
         let result = tokio::select! {
-            biased;
-            result = work => result.map_err(|error| self.explain(error, subject.as_deref())),
-            Some(result) = self.interruption(command, tab) => result,
-            () = self.driver.clock.sleep(self.timeout), if !self.timeout.is_zero() => {
-                Err(self.timed_out(command, tab, subject.as_deref()))
-            }
-        };
+                    biased;
+                    result = work => result.map_err(|error| self.explain(error, subject.as_deref())),
+                    Some(result) = self.interruption(command, tab) => result,
+        Some(crash) = self.crash(command, tab) => Err(self.explain(crash, subject.as_deref())),
+                    () = self.driver.clock.sleep(self.timeout), if !self.timeout.is_zero() => {
+                        Err(self.timed_out(command, tab, subject.as_deref()))
+                    }
+                };
         result.map_err(|error| match error.outcome {
             Outcome::NotStarted => error.with_outcome(self.outcome()),
             _ => error,
@@ -165,6 +170,12 @@ impl<'a> Job<'a> {
             (Code::Denied | Code::Eval, _) | (_, None) => error,
             (_, Some(subject)) => Error { message: format!("{subject}: {}", error.message), ..error },
         }
+    }
+
+    /// A crashed tab answers nothing but a navigation.
+    async fn crash(&self, command: &Command, tab: Option<Id>) -> Option<Error> {
+        let tab = tab.filter(|_| command.effect() != Effect::Navigate)?;
+        self.driver.until(|state| Ok(state.tab(tab)?.crashed.then(crashed))).await.ok()
     }
 
     /// A page answers nothing while its dialog is open, so a caller that cannot answer it meanwhile is let go.

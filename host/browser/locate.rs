@@ -95,9 +95,7 @@ impl Job<'_> {
         self.let_load(tab, frame, LoadState::DomContentLoaded, PATIENCE_WITH_PARSING).await;
         let ready = self.driver.until(|state| {
             let tab = state.tab(tab)?;
-            if tab.crashed {
-                return Err(Error::new(Code::Browser, "the tab has crashed").note("navigate or reload to revive it"));
-            }
+
             let Some(frame) = tab.frame(frame) else { return Ok(Some(None)) };
             for frame in std::iter::successors(Some(frame), |frame| tab.frame(frame.parent?)) {
                 self.driver.gate.read(&frame.site)?;

@@ -9,7 +9,7 @@ use url::Url;
 use super::connection::Link;
 use super::dialogs::wave_away;
 use super::frames::{Frame, blank_site, site_of};
-use super::job::Job;
+use super::job::{Job, crashed};
 use super::locate::Locator;
 use super::state::{State, Tab};
 use crate::command::{
@@ -41,7 +41,7 @@ impl Drop for Abandoned {
 pub(super) fn frame_in(state: &mut State, tab: Id, frame: Id) -> Result<&mut Frame> {
     let tab = state.tab(tab)?;
     if tab.crashed && !tab.main().is_navigating() {
-        return Err(Error::new(Code::Browser, "the tab has crashed").note("navigate or reload to revive it"));
+        return Err(crashed());
     }
     tab.frame_mut(frame).ok_or_else(|| Error::new(Code::Closed, "the frame is gone"))
 }

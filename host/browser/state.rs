@@ -13,7 +13,7 @@ use super::frames::Frame;
 use super::input::{Hands, Watch};
 use super::routes::Route;
 use super::traffic::Traffic;
-use crate::command::{Code, ContextOptions, Error, Glob, Id, Result, Size, Topic};
+use crate::command::{Code, ContextOptions, Error, Event, Glob, Id, Result, Size, Topic};
 
 /// A session's counters, which outlive its browser.
 #[derive(Debug, Default)]
@@ -92,6 +92,8 @@ pub(super) struct Tab {
     pub context: Id,
     pub opener: Option<Id>,
     pub role: Role,
+    /// The traffic of a popup's first page, which comes before the popup is reported.
+    pub backlog: Vec<Event>,
     /// The tab's own link, then one for each frame in another process.
     pub links: Vec<Link>,
     /// The main frame first. Its key is the tab's target id too.

@@ -114,7 +114,7 @@ impl Shared {
         let is_full = state.tabs.len() >= self.caps.tabs;
         let context = state.contexts.iter_mut().find(|(_, context)| context.key == info.browser_context_id);
         let Some((&context_id, context)) = context else { return };
-        let is_own = context.opening > 0 && opener.is_none() && info.url == BLANK;
+        let is_own = context.opening > 0 && opener.is_none() && (info.url.is_empty() || info.url == BLANK);
         context.opening -= usize::from(is_own);
 
         let link = self.browser.connection.link(Some(&session_id));
@@ -125,6 +125,7 @@ impl Shared {
             context: context_id,
             opener,
             role: if is_own { Role::Opening } else { Role::Popup },
+            backlog: Vec::new(),
             links: vec![link.clone()],
             frames: vec![Frame::new(self.ids.other(), info.target_id, None, link.clone(), site)],
             viewport: context.options.viewport.unwrap_or(DEFAULT_VIEWPORT),
@@ -208,9 +209,10 @@ impl Shared {
     fn list(&self, state: &mut State, id: Id) -> Result<()> {
         let tab = state.tab(id)?;
         tab.role = Role::Listed;
-        let (context, opener) = (tab.context, tab.opener);
+        let (context, opener, backlog) = (tab.context, tab.opener, std::mem::take(&mut tab.backlog));
         state.context(context)?.active_tab.get_or_insert(id);
         self.gate.emit(Event::TabOpened { tab: id, context, opener });
+        backlog.into_iter().for_each(|event| self.gate.emit(event));
         Ok(())
     }
 

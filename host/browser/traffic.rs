@@ -1,6 +1,6 @@
 //! A tab's recent requests and responses, as far as the policy lets them be seen.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
@@ -27,6 +27,17 @@ pub(super) struct Traffic {
     exchanges: BTreeMap<Id, Exchange>,
     /// The latest hop of each request, by the browser's id for it.
     by_key: HashMap<String, Id>,
+    wires: HashMap<String, Wire>,
+}
+
+/// A request's headers as they were on the wire. They alone have the cookies, and come in no fixed order with the rest.
+#[derive(Default)]
+struct Wire {
+    request: Option<RawHeaders>,
+    /// One for each hop.
+    responses: VecDeque<RawHeaders>,
+    /// How many hops were reported before theirs came.
+    missed: usize,
 }
 
 struct Exchange {
@@ -37,8 +48,8 @@ struct Exchange {
     is_reported: bool,
     request: Request,
     response: Option<Response>,
-    /// The headers as they were on the wire, which come apart from the rest, and alone have the cookies.
-    wire_headers: Option<Headers>,
+    /// A response that is not reported yet, and whether wire headers are to come for it.
+    held: Option<(RawResponse, bool)>,
     end: Option<Result<(), String>>,
 }
 
@@ -49,6 +60,19 @@ impl Traffic {
 
     fn by_key(&mut self, key: &str) -> Option<&mut Exchange> {
         self.exchanges.get_mut(self.by_key.get(key)?)
+    }
+
+    fn wire(&mut self, key: String) -> &mut Wire {
+        // Headers that come after their request has ended are never claimed.
+        if self.wires.len() > KEPT {
+            self.wires.retain(|key, _| {
+                self.by_key
+                    .get(key)
+                    .and_then(|id| self.exchanges.get(id))
+                    .is_some_and(|exchange| exchange.end.is_none())
+            });
+        }
+        self.wires.entry(key).or_default()
     }
 
     /// The request with the browser's id `key`. A navigation's id is that of its request.
@@ -96,6 +120,8 @@ struct NetworkEvent {
     request: RawRequest,
     #[serde(alias = "redirectResponse")]
     response: Option<RawResponse>,
+    #[serde(alias = "redirectHasExtraInfo")]
+    has_extra_info: bool,
     headers: RawHeaders,
     error_text: Option<String>,
     canceled: bool,
@@ -149,11 +175,12 @@ impl Heard<'_> {
             "Network.requestWillBeSent" => self.on_request(notice.read()?),
             "Network.responseReceived" => {
                 let event: NetworkEvent = notice.read()?;
-                self.on_response(&event.request_id, event.response?)
+                // A navigation's wire headers, if it has any, come first, and its command is waiting.
+                let at_once = event.r#type == "Document";
+                self.on_response(&event.request_id, event.response?, event.has_extra_info, at_once)
             }
-            "Network.requestWillBeSentExtraInfo" | "Network.responseReceivedExtraInfo" => {
-                self.on_wire_headers(&notice.read()?, notice.method.contains("request"))
-            }
+            "Network.requestWillBeSentExtraInfo" => self.on_wire_request(notice.read()?),
+            "Network.responseReceivedExtraInfo" => self.on_wire_response(notice.read()?),
             "Network.loadingFinished" | "Network.loadingFailed" => self.on_end(notice.read()?),
             _ => None,
         }
@@ -173,8 +200,8 @@ impl Heard<'_> {
         }
         let (mut request, site, mut is_reported) = self.describe(event.request, &event.frame_id, &event.r#type);
         if let Some(redirect) = event.response {
-            self.on_response(&key, redirect);
-            self.on_end(NetworkEvent { request_id: key.clone(), ..NetworkEvent::default() });
+            self.on_response(&key, redirect, event.has_extra_info, true);
+            self.end(&key, None);
             let gate = &self.driver.gate;
             let earlier = self.tab().traffic.by_key(&key)?;
             request.redirected_from = Some(earlier.request.id);
@@ -184,16 +211,8 @@ impl Heard<'_> {
         let link = self.link.clone();
         let traffic = &mut self.tab().traffic;
         traffic.by_key.insert(key.clone(), request.id);
-        let exchange = Exchange {
-            key: key.clone(),
-            link,
-            site,
-            is_reported,
-            request,
-            response: None,
-            wire_headers: None,
-            end: None,
-        };
+        let exchange =
+            Exchange { key: key.clone(), link, site, is_reported, request, response: None, held: None, end: None };
         traffic.exchanges.insert(exchange.request.id, exchange);
         if traffic.exchanges.len() > KEPT {
             let (id, oldest) = traffic.exchanges.pop_first()?;
@@ -204,47 +223,63 @@ impl Heard<'_> {
         self.report(&key, |exchange| Some(Event::Request { request: exchange.request.clone() }))
     }
 
-    fn on_wire_headers(&mut self, event: &NetworkEvent, of_request: bool) -> Option<()> {
-        let gate = &*self.driver.gate;
-        let exchange = self.tab().traffic.by_key(&event.request_id)?;
-        // They may belong to the next hop, whose request has not been heard of yet.
-        if exchange.wire_headers.is_none() {
-            let headers = visible(gate, &exchange.site, listed(&event.headers));
-            if of_request { exchange.request.headers = headers } else { exchange.wire_headers = Some(headers) }
-        }
+    fn on_wire_request(&mut self, event: NetworkEvent) -> Option<()> {
+        self.tab().traffic.wire(event.request_id).request.get_or_insert(event.headers);
         Some(())
     }
 
-    fn on_response(&mut self, key: &str, raw: RawResponse) -> Option<()> {
-        let (gate, link) = (&*self.driver.gate, self.link.clone());
+    fn on_wire_response(&mut self, event: NetworkEvent) -> Option<()> {
+        let wire = self.tab().traffic.wire(event.request_id.clone());
+        match wire.missed.checked_sub(1) {
+            Some(fewer) => wire.missed = fewer,
+            None => wire.responses.push_back(event.headers),
+        }
+        self.release_response(&event.request_id, false)
+    }
+
+    fn on_response(&mut self, key: &str, raw: RawResponse, has_wire_headers: bool, at_once: bool) -> Option<()> {
+        let link = self.link.clone();
         let exchange = self.tab().traffic.by_key(key)?;
-        let mut headers = visible(gate, &exchange.site, listed(&raw.headers));
-        headers.extend(
-            exchange.wire_headers.iter().flatten().filter(|(name, _)| name.eq_ignore_ascii_case("set-cookie")).cloned(),
-        );
-        exchange.link = link;
-        exchange.response = Some(Response {
-            request: exchange.request.clone(),
-            status: raw.status,
-            status_text: raw.status_text,
-            headers,
-        });
+        (exchange.link, exchange.held) = (link, Some((raw, has_wire_headers)));
+        self.release_response(key, at_once)
+    }
+
+    /// Reports a response once its wire headers have come, or with `at_once` without them.
+    fn release_response(&mut self, key: &str, at_once: bool) -> Option<()> {
+        let gate = &*self.driver.gate;
+        let Traffic { exchanges, by_key, wires } = &mut self.tab().traffic;
+        let exchange = exchanges.get_mut(by_key.get(key)?)?;
+        let wire = wires.entry(key.to_owned()).or_default();
+        let (raw, has_wire_headers) = exchange.held.take_if(|held| at_once || !held.1 || !wire.responses.is_empty())?;
+        let on_wire = if has_wire_headers { wire.responses.pop_front() } else { None };
+        wire.missed += usize::from(has_wire_headers && on_wire.is_none());
+        // Across redirects there is no telling which hop, and so which site, a request's wire headers are for.
+        let is_direct = exchange.request.redirected_from.is_none() && !(300..400).contains(&raw.status);
+        if let Some(sent) = wire.request.as_ref().filter(|_| is_direct) {
+            exchange.request.headers = visible(gate, &exchange.site, listed(sent));
+        }
+        let headers = visible(gate, &exchange.site, listed(&on_wire.unwrap_or(raw.headers)));
+        let request = exchange.request.clone();
+        exchange.response = Some(Response { request, status: raw.status, status_text: raw.status_text, headers });
         self.report(key, |exchange| Some(Event::Response { response: exchange.response.clone()? }))
     }
 
     fn on_end(&mut self, event: NetworkEvent) -> Option<()> {
-        let (tab, link) = (self.tab, self.link.clone());
         if event.canceled {
             for frame in &mut self.tab().frames {
                 frame.pending.take_if(|pending| *pending == event.request_id);
             }
         }
-        let exchange = self.tab().traffic.by_key(&event.request_id)?;
-        exchange.link = link;
-        exchange.end = Some(event.error_text.clone().map_or(Ok(()), Err));
-        self.report(&event.request_id, |exchange| {
-            Some(Event::RequestEnded { tab, request: exchange.request.id, failure: event.error_text })
-        })
+        self.release_response(&event.request_id, true);
+        self.tab().traffic.wires.remove(&event.request_id);
+        self.end(&event.request_id, event.error_text)
+    }
+
+    fn end(&mut self, key: &str, failure: Option<String>) -> Option<()> {
+        let (tab, link) = (self.tab, self.link.clone());
+        let exchange = self.tab().traffic.by_key(key)?;
+        (exchange.link, exchange.end) = (link, Some(failure.clone().map_or(Ok(()), Err)));
+        self.report(key, |exchange| Some(Event::RequestEnded { tab, request: exchange.request.id, failure }))
     }
 }
 

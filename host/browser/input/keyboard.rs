@@ -2,6 +2,7 @@
 
 use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchKeyEventType, InsertTextParams};
 use futures_util::FutureExt;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::Aim;
@@ -11,6 +12,13 @@ use super::turn::{Landing, Turn};
 use crate::browser::job::{Job, Try};
 use crate::browser::world::{Document, ElementId};
 use crate::command::{Id, KeyInput, Result};
+
+/// The element that has focus.
+#[derive(Deserialize)]
+struct Holder {
+    frame: Option<ElementId>,
+    secret: bool,
+}
 
 impl Turn<'_> {
     pub fn modifiers(&self) -> i64 {
@@ -110,11 +118,21 @@ impl Job<'_> {
             return Ok((self.follow_focus(&mut turn).await?, turn));
         };
         let (place, mut turn) = self.begin(aim).await?;
-        if place.document.call("prepareKeys", json!([place.spec, gesture])).await? {
+        let holder = place.document.call("prepareKeys", json!([place.spec, gesture])).await?;
+        if self.note_holder(&mut turn, &place.document, holder).await?.is_some() {
+            return Ok((self.follow_focus(&mut turn).await?, turn));
+        }
+        Ok((place.document, turn))
+    }
+
+    /// Takes note of what has focus in a document that was just armed. Gives the child frame, if it is one.
+    async fn note_holder(&self, turn: &mut Turn<'_>, document: &Document, holder: Holder) -> Result<Option<Id>> {
+        turn.armed(document);
+        if holder.secret {
             self.permit.conceal();
         }
-        turn.armed(&place.document);
-        Ok((place.document, turn))
+        let Some(owner) = holder.frame else { return Ok(None) };
+        self.child_in(document, owner).await
     }
 
     /// Finds the document that has focus, clears the input for its site, and arms its guard.
@@ -122,16 +140,8 @@ impl Job<'_> {
         let main = self.driver.state.lock().tab(turn.tab)?.main().id;
         let mut document = self.document(turn.tab, main).await?;
         loop {
-            let (owner, is_secret): (Option<ElementId>, bool) = document.call("keysAnywhere", json!([])).await?;
-            turn.armed(&document);
-            if is_secret {
-                self.permit.conceal();
-            }
-            let child = match owner {
-                Some(owner) => self.child_in(&document, owner).await?,
-                None => None,
-            };
-            let Some(child) = child else { break };
+            let holder = document.call("keysAnywhere", json!([])).await?;
+            let Some(child) = self.note_holder(turn, &document, holder).await? else { break };
             document = self.document(turn.tab, child).await?;
         }
         self.refuse_error_page(&document)?;

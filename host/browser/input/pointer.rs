@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::Aim;
 use super::keys::Key;
 use super::turn::Turn;
-use crate::browser::connection::{Fault, Link};
+use crate::browser::connection::{Fault, Link, Untyped};
 use crate::browser::job::{Job, Setback, Try};
 use crate::browser::locate::Place;
 use crate::browser::world::{Document, ElementId};
@@ -73,8 +73,10 @@ impl Turn<'_> {
     }
 
     fn drag_event(&self, kind: DispatchDragEventType) -> Option<Ack> {
-        let event = DispatchDragEventParams::new(kind, self.local.x, self.local.y, self.hands.drag.clone()?);
-        Some(self.link.call_as(DispatchDragEventParams { modifiers: Some(self.modifiers()), ..event }).boxed())
+        let Point { x, y } = self.local;
+        let event =
+            json!({ "type": kind, "x": x, "y": y, "data": self.hands.drag.as_ref()?, "modifiers": self.modifiers() });
+        Some(self.link.call(Untyped(DispatchDragEventParams::IDENTIFIER, event)).boxed())
     }
 
     fn place(&mut self, spot: &Spot) {
@@ -166,15 +168,17 @@ impl Job<'_> {
         let document = &place.document;
         let ancestors = self.ancestors(document).await?;
         how["suspect"] = json!(*aim.has_missed.lock());
-        let Some(mut at) = document.call::<Option<Point>>("aim", json!([place.spec, how])).await? else {
-            return Ok(None);
-        };
+        let aimed: Option<(Point, bool)> = document.call("aim", json!([place.spec, how])).await?;
+        let Some((mut at, is_on_frame)) = aimed else { return Ok(None) };
         turn.armed(document);
         let (mut local, mut is_local) = (at, true);
         for (outer, owner) in ancestors {
             at = outer.call("project", json!([owner, at, how["force"], how["suspect"]])).await?;
             is_local &= outer.world.link == document.world.link;
             local = if is_local { at } else { local };
+        }
+        if is_on_frame {
+            return self.spot_under(turn, at, &how["gesture"]).await.map(Some);
         }
         Ok(Some(Spot { document: document.clone(), local, at }))
     }
@@ -256,8 +260,9 @@ impl Job<'_> {
         .await
     }
 
-    /// The innermost document under a point of the tab's viewport.
-    async fn spot_at(&self, tab: Id, at: Point) -> Try<Spot> {
+    /// Finds the innermost document under a point of the tab's viewport, clears the input for its site, and arms its guard.
+    async fn spot_under(&self, turn: &mut Turn<'_>, at: Point, gesture: &Value) -> Try<Spot> {
+        let tab = turn.tab;
         let main = self.driver.state.lock().tab(tab)?.main().id;
         let mut spot = Spot { document: self.document(tab, main).await?, local: at, at };
         let mut point = at;
@@ -271,6 +276,10 @@ impl Job<'_> {
             }
             (spot.document, point) = (document, inner);
         }
+        self.refuse_error_page(&spot.document)?;
+        self.clear(&spot.document.site, None).await?;
+        spot.document.call::<()>("pointerAnywhere", json!([gesture])).await?;
+        turn.armed(&spot.document);
         Ok(spot)
     }
 
@@ -284,12 +293,8 @@ impl Job<'_> {
             if !(at.x.is_finite() && at.y.is_finite()) {
                 return Err(Error::invalid("a point must be two finite numbers").into());
             }
-            let spot = self.spot_at(tab, at).await?;
+            let spot = self.spot_under(&mut turn, at, &json!("press")).await?;
             let document = &spot.document;
-            self.refuse_error_page(document)?;
-            self.clear(&document.site, None).await?;
-            document.call::<()>("pointerAnywhere", json!([])).await?;
-            turn.armed(document);
             self.proceed(&document.site)?;
             let ack = match *input {
                 MouseInput::Move { steps, .. } => turn.travel(None, &spot, steps).await?,

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::input::DragData;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::OwnedMutexGuard;
 
 use super::keys::Key;
 use crate::browser::connection::{Fault, Link, Notice};
 use crate::browser::frames::Frame;
-use crate::browser::job::{Job, Setback, Try};
+use crate::browser::job::{Job, Setback, Try, crashed};
 use crate::browser::navigate::proxy_failure;
 use crate::browser::state::{Role, State, Tab};
 use crate::browser::world::Document;
@@ -29,7 +28,7 @@ pub(in crate::browser) struct Hands {
     pub(super) buttons: Vec<Button>,
     pub(super) keys: Vec<Key>,
     /// The native drag under way.
-    pub(super) drag: Option<DragData>,
+    pub(super) drag: Option<Value>,
 }
 
 /// What the guard in the page saw. `page/act/guard.ts` explains the cases.
@@ -46,7 +45,7 @@ pub(super) enum Landing {
 #[derive(Default)]
 pub(in crate::browser) struct Watch {
     pub(super) landing: Option<Landing>,
-    pub(super) drag: Option<DragData>,
+    pub(super) drag: Option<Value>,
     /// File choosers that are not reported yet.
     pub choosers: usize,
 }
@@ -56,7 +55,7 @@ impl Watch {
         #[derive(Deserialize)]
         struct Fields {
             payload: Option<String>,
-            data: Option<DragData>,
+            data: Option<Value>,
         }
         match notice.read()? {
             Fields { payload: Some(payload), .. } => {
@@ -157,7 +156,7 @@ impl Job<'_> {
         let followed = self.driver.until(|state| {
             let Some(tab) = state.tabs.get_mut(&document.tab) else { return Ok(Some(None)) };
             if tab.crashed {
-                return Err(Error::new(Code::Browser, "the tab crashed"));
+                return Err(crashed());
             } else if any(tab, |frame| frame.is_navigating()) {
                 return Ok(None);
             }

@@ -6,7 +6,7 @@ import { keysAnywhere, prepareFill, prepareKeys } from './act/fields.ts';
 import { configureGuard, disarm, dragStarted, guardDocument, type Settings, settle } from './act/guard.ts';
 import { watchMotion } from './act/motion.ts';
 import { hand, perform, ready } from './act/perform.ts';
-import { matches, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
+import { isFrame, matches, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
 import { changed, watch } from './act/watch.ts';
 import { ariaSnapshot } from './aria-snapshot.ts';
 import { markup } from './describe.ts';
@@ -39,7 +39,7 @@ const operations = {
   identifyAll: (spec: Spec) => matches(spec).map(idOf),
   identifyFrame(spec: Spec) {
     const element = one(spec);
-    if (element.matches('iframe, frame, object, embed')) return idOf(element);
+    if (isFrame(element)) return idOf(element);
     throw new Failure('invalid', `${markup(element)} is not a frame`);
   },
   query(spec: Spec, property: Property, limit: number | null) {

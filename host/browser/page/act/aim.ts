@@ -8,7 +8,7 @@ import { isIn } from '../states.ts';
 import { type Box, elementAt, frameToViewport, isWithin, type Point, partsInView, transformed } from './geometry.ts';
 import { arm } from './guard.ts';
 import { noteOwnScroll, requireStill } from './motion.ts';
-import { known, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
+import { isFrame, known, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
 import { soon } from './watch.ts';
 
 type Aim = {
@@ -20,6 +20,11 @@ type Aim = {
   /** The state that the click is to bring about. */
   checked: boolean | null;
 };
+
+/** A point, and whether input there would go into a frame. */
+type Aimed = [Point, boolean];
+
+const aimed = (point: Point): Aimed => [point, isFrame(elementAt(point))];
 
 /** Where in a box to try once its middle is out of reach, as fractions, nearest the middle first. */
 const FRACTIONS = [0.5, 0.3, 0.7, 0.1, 0.9];
@@ -107,7 +112,7 @@ function checkBecomes(element: Element, checked: boolean): () => Promise<void> {
 }
 
 /** Checks that the element can take the gesture, and arms the guard for it. Null if there is nothing to do. */
-export async function aim(spec: Spec, { gesture, position, force, suspect, checked }: Aim): Promise<Point | null> {
+export async function aim(spec: Spec, { gesture, position, force, suspect, checked }: Aim): Promise<Aimed | null> {
   const element = one(spec);
   if (checked !== null) {
     if (isIn(element, 'checked') === checked) return null;
@@ -121,7 +126,7 @@ export async function aim(spec: Spec, { gesture, position, force, suspect, check
     const [point] = pointsOn(element, position);
     if (!point) throw new Failure('invalid', `${markup(element)} is not visible`);
     arm({ gesture, target: null, check });
-    return point;
+    return aimed(point);
   }
   // A press anywhere on a button or link counts as one on its content.
   const target = element.closest('button, [role=button], a, [role=link]') ?? element;
@@ -131,7 +136,7 @@ export async function aim(spec: Spec, { gesture, position, force, suspect, check
   const middles = (): Point[] => pointsOn(element, position);
   const point = reach(element, target, middles, position ? middles : () => pointsAllOver(element));
   arm({ gesture, target, check });
-  return point;
+  return aimed(point);
 }
 
 /** Carries a point from a child frame into this one, and sees that nothing here is in its way. */
@@ -147,13 +152,13 @@ export async function project(frameId: number, point: Point, force: boolean, sus
 /** The child frame under a point, and the point in that frame's viewport. */
 export function frameAt(point: Point): [number, Point] | null {
   const top = elementAt(point);
-  if (!top?.matches('iframe, frame, object, embed')) return null;
+  if (!isFrame(top)) return null;
   const inner = transformed(frameToViewport(top).inverse(), point);
   return [idOf(top), inner];
 }
 
-export function pointerAnywhere(): void {
-  arm({ gesture: 'press', target: null });
+export function pointerAnywhere(gesture: Aim['gesture']): void {
+  arm({ gesture, target: null });
 }
 
 export async function boundsOf(spec: Spec, forPicture: boolean): Promise<Box | null> {

@@ -7,7 +7,7 @@ import { idOf } from '../registry.ts';
 import { isIn } from '../states.ts';
 import { isWithin } from './geometry.ts';
 import { arm } from './guard.ts';
-import { isSecret, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
+import { isFrame, isSecret, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
 import { soon } from './watch.ts';
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -125,8 +125,15 @@ export function announceChange(field: Element): void {
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/** Focuses the element and arms the guard. True if it is a password field. */
-export function prepareKeys(spec: Spec, gesture: 'keys' | 'text'): boolean {
+type Holder = { frame: number | null; secret: boolean };
+
+function describeHolder(): Holder {
+  const holder = focusedElement();
+  return { frame: isFrame(holder) ? idOf(holder) : null, secret: isSecret(holder) };
+}
+
+/** Focuses the element and arms the guard. */
+export function prepareKeys(spec: Spec, gesture: 'keys' | 'text'): Holder {
   const element = controlOf(one(spec));
   if (!holdsFocus(element)) {
     focus(element);
@@ -137,12 +144,11 @@ export function prepareKeys(spec: Spec, gesture: 'keys' | 'text'): boolean {
   if (takesFocus || (gesture === 'text' && (isTextField(focusedElement()) || isEditor(focusedElement()))))
     requireFocus(element);
   arm({ gesture, target: focusedElement() });
-  return isSecret(focusedElement());
+  return describeHolder();
 }
 
-/** Arms the guard for keys to whatever has focus. Says which child frame that is, and whether it is a password field. */
-export function keysAnywhere(): [number | null, boolean] {
-  const holder = focusedElement();
+/** Arms the guard for keys to whatever has focus. */
+export function keysAnywhere(): Holder {
   arm({ gesture: 'keys', target: null });
-  return [holder?.matches('iframe, frame, object, embed') ? idOf(holder) : null, isSecret(holder)];
+  return describeHolder();
 }

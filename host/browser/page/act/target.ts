@@ -67,6 +67,9 @@ export function rootOf(spec: Spec): Element | Document {
 
 export const isSecret = (element: Element | null): boolean => element !== null && isPassword(element);
 
+export const isFrame = (element: Element | null): element is Element =>
+  element !== null && ['iframe', 'frame', 'object', 'embed'].includes(element.localName);
+
 export function subjectOf(spec: Spec): Subject {
   const element = one(spec);
   return { id: idOf(element), words: inWords(element), secret: isSecret(controlOf(element)) };
