@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde_json::Value;
-use tabwarden::{Host, Policy, Script, Session, Site};
+use serde_json::{Value, json};
+use tabwarden::{Host, Policy, Script, SessionBuilder, Site};
 
+use super::batch::{Batch, LocalFlags, RowFlags};
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, read_text};
 use super::served_folder::serve;
 use super::terminal::{self, Prompt};
@@ -20,6 +21,7 @@ Examples:
   tabwarden run flow.ts --serve fixtures --trace run.jsonl
   tabwarden run flow.ts --save-policy policy.toml    # answer its questions once
   tabwarden run flow.ts --policy policy.toml
+  tabwarden run flow.ts --allow example.com --each rows.csv --jobs 4 --results results.jsonl
 
 What no grant covers is asked at a terminal, and denied elsewhere.";
 
@@ -29,24 +31,28 @@ What no grant covers is asked at a terminal, and denied elsewhere.";
 pub struct Run {
     /// A .js, .mjs or .ts file, or a .wasm component
     script: PathBuf,
-    /// The script's input, as JSON or as @FILE [default: {}]
+    /// The script's input, as JSON or as @FILE; with --each, fields to add to every row [default: {}]
     #[arg(long, value_name = "JSON|@FILE", allow_negative_numbers = true)]
     input: Option<String>,
     /// Serve a folder on loopback, grant it, and make it the base for relative URLs
     #[arg(long, value_name = "DIR")]
     serve: Option<PathBuf>,
-    /// Write every command, decision and result as JSON Lines
+    /// Write every command, decision and result as JSON Lines; with --each, to a folder with a file for each row
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Start with the granted sites' cookies and storage from a storageState file
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Save the granted sites' cookies and storage if the script succeeds, keeping the rest of the file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "each")]
     save_state: Option<PathBuf>,
     /// Write the smallest policy that repeats this run
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "each")]
     save_policy: Option<PathBuf>,
+    #[command(flatten)]
+    rows: RowFlags,
+    #[command(flatten)]
+    local: LocalFlags,
     #[command(flatten)]
     grants: GrantFlags,
     #[command(flatten)]
@@ -60,19 +66,49 @@ impl Run {
         // The browser takes longest to start, so it goes first; a fault of the user's is still reported first.
         let host = self.browser.host()?;
         let launched = host.warm();
-        let input = self.input.as_deref().map_or(Ok(Value::Object(Default::default())), parse_input)?;
+        let input = self.input.as_deref().map(parse_input).transpose()?;
         let policy = self.grants.to_policy()?;
         let script = Script::open(&self.script)?;
+        if self.rows.each.is_none() {
+            return self.run_once(&host, launched, policy, script, input).await;
+        }
+        let rows = self.rows.read(input.as_ref())?;
+        host.prepare(&script, &self.limits.to_limits()).await?;
+        launched?;
+        let (session, _) = self.sessions(&host, policy).await?;
+        let batch = Batch { host: host.clone(), script, session: Box::new(session), traces: self.trace };
+        batch.run(rows, &self.rows, &self.local).await
+    }
+
+    async fn run_once(
+        &self,
+        host: &Host,
+        launched: tabwarden::Result<()>,
+        policy: Policy,
+        script: Script,
+        input: Option<Value>,
+    ) -> Result<()> {
         self.save_policy.as_deref().map(check_policy_destination).transpose()?;
         let is_script = |path: &PathBuf| path.canonicalize().ok() == self.script.canonicalize().ok() && path.exists();
         ensure!(!self.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
-        let (session, served) = self.session(&host, policy).await?;
+        let (session, served) = self.sessions(host, policy).await?;
+        let mut builder = session().log(|_, text| terminal::print(text));
+        if let Some(prompt) = Prompt::if_attended() {
+            builder = builder.approver(prompt);
+        }
+        if let Some(path) = &self.trace {
+            builder = builder.trace(path);
+        }
+        if let Some(path) = &self.save_state {
+            builder = builder.save_state_to(path);
+        }
+        let session = builder.build()?;
         if launched.is_err() {
             host.prepare(&script, session.limits()).await?;
         }
         launched?;
 
-        let result = host.run(&script, &session, &input).await;
+        let result = host.run(&script, &session, &input.unwrap_or_else(|| json!({}))).await;
         if let Ok(value) = &result {
             // The script's actions have happened, so its result is printed even if what follows fails.
             io::stdout().write_all(format!("{value}\n").as_bytes()).context("cannot print the result")?;
@@ -87,42 +123,38 @@ impl Run {
         Ok(())
     }
 
-    /// The run's session, and the site of `--serve`.
-    async fn session(&self, host: &Host, mut policy: Policy) -> Result<(Session, Option<Site>)> {
+    /// What describes each run's session, and the site of `--serve`.
+    async fn sessions(
+        &self,
+        host: &Host,
+        mut policy: Policy,
+    ) -> Result<(impl Fn() -> SessionBuilder + use<>, Option<Site>)> {
+        // A session keeps its own trace and state files from its script, but not the folder of other rows' traces.
+        let traces = self.trace.iter().filter(|_| self.rows.each.is_some());
+        let mut protected = self.rows.own_files();
+        protected.extend(self.grants.policy.iter().chain(&self.save_policy).chain(traces).cloned());
         let base_url = match &self.serve {
             Some(folder) => {
-                let own = [&self.grants.policy, &self.save_policy, &self.state, &self.save_state, &self.trace];
-                Some(serve(folder, own.into_iter().flatten().cloned().collect()).await?)
+                let own = protected.iter().chain(&self.state).chain(&self.save_state).chain(&self.trace);
+                Some(serve(folder, own.cloned().collect()).await?)
             }
             None => None,
         };
         let served = base_url.as_ref().and_then(Site::of);
         policy.allow.extend(served.clone());
 
-        let mut builder = host.session(policy).limits(self.limits.to_limits()).log(|_, text| terminal::print(text));
-        for path in [&self.grants.policy, &self.save_policy].into_iter().flatten() {
-            builder = builder.protect(path);
-        }
-        if let Some(url) = base_url {
-            builder = builder.base_url(url);
-        }
-        if let Some(prompt) = Prompt::if_attended() {
-            builder = builder.approver(prompt);
-        }
-        if let Some(path) = &self.trace {
-            builder = builder.trace(path);
-        }
-        if let Some(path) = &self.state {
-            builder = builder.state(path);
-        }
-        if let Some(path) = &self.save_state {
-            builder = builder.save_state_to(path);
-        }
-        Ok((builder.build()?, served))
+        let (host, limits, state) = (host.clone(), self.limits.to_limits(), self.state.clone());
+        let session = move || {
+            let builder = protected.iter().fold(host.session(policy.clone()).limits(limits), SessionBuilder::protect);
+            let builder = base_url.clone().into_iter().fold(builder, SessionBuilder::base_url);
+            state.iter().fold(builder, SessionBuilder::state)
+        };
+        Ok((session, served))
     }
 }
 
-fn parse_input(argument: &str) -> Result<Value> {
+/// Reads `--input`.
+pub fn parse_input(argument: &str) -> Result<Value> {
     match argument.strip_prefix('@') {
         Some(path) => {
             serde_json::from_str(&read_text(Path::new(path))?).with_context(|| format!("--input {path} is not JSON"))

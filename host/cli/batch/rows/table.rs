@@ -1,0 +1,67 @@
+//! Rows from CSV: objects of strings, named by the header.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value};
+
+use super::records::{Record, Records};
+use super::{Layout, Source};
+use crate::cli::terminal;
+
+pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<()> {
+    let (separator, header_line) = layout.find(source)?;
+    let records = Records::new(source.open()?, separator, header_line)?;
+    let mut records = records.filter(|record| !record.as_ref().is_ok_and(Record::is_blank));
+    let Some(first) = records.next().transpose()? else { return Ok(()) };
+    let header = Header::new(&first).with_context(|| format!("line {}", first.line))?;
+    for record in records {
+        let record = record?;
+        let line = record.line;
+        header.row(record).and_then(&mut keep).with_context(|| format!("line {line}"))?;
+    }
+    if header.line > 1 && layout.header_line.is_none() {
+        terminal::print(&format!("{}: the header is taken to be line {}", source.path.display(), header.line));
+    }
+    Ok(())
+}
+
+struct Header {
+    line: u64,
+    /// Empty for a column with no name, which must then stay empty.
+    names: Vec<String>,
+    /// A file that is typed as `name, city` has spaces that are no part of its cells.
+    is_spaced: bool,
+}
+
+impl Header {
+    fn new(record: &Record) -> Result<Self> {
+        let mut seen = HashSet::new();
+        for name in record.filled() {
+            ensure!(seen.insert(name), "two columns are named {name:?}");
+        }
+        let mut names: Vec<_> = record.cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        Ok(Self { line: record.line, names, is_spaced: record.is_spaced() })
+    }
+
+    fn row(&self, record: Record) -> Result<Value> {
+        let (cells, columns, line) = (record.cells.len(), self.names.len(), self.line);
+        let hint = "quote a cell that holds the separator, or name another header with --header-line";
+        ensure!(cells >= columns, "it has {cells} of the {columns} cells that the header on line {line} names");
+        ensure!(!record.filled().eq(self.names.iter().filter(|name| !name.is_empty())), "it repeats the header");
+        let mut fields = Map::new();
+        for (index, cell) in record.cells.into_iter().enumerate() {
+            let text = if self.is_spaced && !cell.quoted { cell.text.trim().to_owned() } else { cell.text };
+            match self.names.get(index).filter(|name| !name.is_empty()) {
+                Some(name) => _ = fields.insert(name.clone(), text.into()),
+                None => ensure!(
+                    text.trim().is_empty(),
+                    "cell {} has no name in the header on line {line}; {hint}",
+                    index + 1
+                ),
+            }
+        }
+        Ok(fields.into())
+    }
+}

@@ -1,0 +1,78 @@
+//! A real `nats-server` on loopback.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Child, Command};
+
+use tempfile::TempDir;
+
+use super::shop::Shop;
+use crate::support::{Run, Running, eventually};
+
+pub struct Nats {
+    process: Child,
+    folder: TempDir,
+    pub address: String,
+}
+
+impl Nats {
+    /// Starts a server with JetStream, and whatever `config` adds.
+    pub fn start(config: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("nats.conf"), format!("jetstream {{ store_dir: data }}\n{config}")).unwrap();
+        let mut nats = Self { process: spawn(folder.path(), "-1"), folder, address: String::new() };
+        nats.wait_until_ready();
+        nats
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+
+    /// Starts a killed server again, with its data and on its port.
+    pub fn revive(&mut self) {
+        self.process = spawn(self.folder.path(), self.address.rsplit(':').next().unwrap());
+        self.wait_until_ready();
+    }
+
+    fn wait_until_ready(&mut self) {
+        let log = eventually("nats-server to start", || {
+            let log = fs::read_to_string(self.folder.path().join("log")).unwrap();
+            assert!(self.process.try_wait().unwrap().is_none(), "nats-server has exited:\n{log}");
+            log.contains("Server is ready").then_some(log)
+        });
+        let (_, rest) = log.split_once("Listening for client connections on ").unwrap();
+        self.address = rest.lines().next().unwrap().to_owned();
+    }
+
+    /// A worker that may use the shop, once it is waiting for rows.
+    #[track_caller]
+    pub fn worker(&self, shop: &Shop, flags: &str) -> Running {
+        let line = format!("worker --nats {} --lease 3s {flags}", self.address);
+        let mut worker = shop.command(&line).allow(&shop.site).spawn();
+        worker.wait_for_stderr("waiting for rows");
+        worker
+    }
+
+    pub fn submit(&self, shop: &Shop, flags: &str) -> Run {
+        shop.command(&format!("submit flow.mjs --each rows.csv --nats {} {flags}", self.address))
+    }
+}
+
+impl Drop for Nats {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn spawn(folder: &Path, port: &str) -> Child {
+    // Debian puts it where only root's PATH leads.
+    let program = Some("/usr/sbin/nats-server").filter(|path| Path::new(path).exists()).unwrap_or("nats-server");
+    Command::new(program)
+        .args(["--config", "nats.conf", "--addr", "127.0.0.1", "--port", port])
+        .current_dir(folder)
+        .stderr(File::create(folder.join("log")).unwrap())
+        .spawn()
+        .expect("nats-server should be installed")
+}
