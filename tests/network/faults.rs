@@ -23,7 +23,7 @@ const PAGE: &str = "<h1>Working</h1>
     <button id=crash onclick='for (const all = []; ; ) all.push(new Array(1e6).fill(0.5))'>Crash</button>
     <button id=spin onclick='navigator.sendBeacon(`/clicked`); for (;;);'>Spin</button>
     <button id=nag onclick='setTimeout(() => { for (;;) alert(`Again`) })'>Nag</button>
-    <button id=popups onclick='for (let n = 0; n < 12; n++) open(`/`)'>Popups</button>
+    <button id=popups onclick='for (let n = 0; n < 12; n++) window.open(`/`)'>Popups</button>
     <a id=silent href=/silent>Silent</a>";
 
 struct Rig {
