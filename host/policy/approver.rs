@@ -16,7 +16,8 @@ pub trait Approver: Send + Sync {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Question {
-    /// What will happen and where, on one line with no control characters: `click button "Pay $40" on shop.example.com`.
+    /// What will happen and where, on one line with no control characters:
+    /// `click button "Pay $40" on shop.example.com`.
     pub action: String,
     /// The kind of action.
     pub effect: Effect,
@@ -40,7 +41,8 @@ pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let invisible = matches!(character,
-            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
+            | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
         if invisible || (character.is_control() && !matches!(character, '\n' | '\t')) {
             shown.extend(character.escape_default());
         } else {

@@ -72,8 +72,10 @@ fn the_grant_reaches_only_sites_that_have_allow() {
 fn a_request_has_its_contexts_headers_and_takes_no_login_to_another_origin() {
     let (site, other) = (shop("127.0.0.1"), shop("127.0.0.2"));
     let result = attempts(
-        "const own = await browser.newContext({ userAgent: 'agent', extraHTTPHeaders: { 'X-Extra': '1' }, baseURL: input[0] });
-        const response = await own.request.post('go?' + input[1], { data: 'body', headers: { Authorization: 'Bearer t' } });
+        "const extraHTTPHeaders = { 'X-Extra': '1' };
+        const own = await browser.newContext({ userAgent: 'agent', extraHTTPHeaders, baseURL: input[0] });
+        const headers = { Authorization: 'Bearer t' };
+        const response = await own.request.post('go?' + input[1], { data: 'body', headers });
         return [response.url(), (await own.request.get('go?/', { maxRedirects: 0 })).status()];",
     )
     .input(vec![site.url("/"), other.url("/paid")])

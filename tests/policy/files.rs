@@ -21,7 +21,8 @@ fn no_path_or_link_leaves_a_granted_folder() {
         for (const path of ['data/a.txt', 'data/inner', 'out/deep/er/new.txt']) read.push(await readFile(path, 'utf8'));
         await appendFile('out/old.txt', '!');
         const denied = [];
-        for (const path of ['secret.txt', 'data/../secret.txt', 'data/link', 'data/up/secret.txt', 'data2/a.txt', 'out/old.txt'])
+        const outside = ['secret.txt', 'data/../secret.txt', 'data/link', 'data/up/secret.txt', 'data2/a.txt'];
+        for (const path of [...outside, 'out/old.txt'])
             denied.push(await attempt(() => readFile(path)));
         for (const path of ['new.txt', 'data/a.txt', 'out/../new.txt', 'out/link', 'out/dangling', 'out/up/new.txt'])
             denied.push(await attempt(() => writeFile(path, 'written')));
@@ -106,7 +107,8 @@ fn a_download_stays_in_its_folder_and_overwrites_nothing() {
             "await page.goto(input);
             const [download] = await Promise.all([page.waitForEvent('download'), page.click('a')]);
             const saved = [];
-            for (const path of ['out/copy.txt', 'out/old.txt', 'out/../escaped.txt']) saved.push(await attempt(() => download.saveAs(path)));
+            for (const path of ['out/copy.txt', 'out/old.txt', 'out/../escaped.txt'])
+                saved.push(await attempt(() => download.saveAs(path)));
             const path = await download.path();
             return { saved, path, content: await readFile(path, 'utf8') };",
         )

@@ -77,7 +77,8 @@ fn allow_all_opens_every_site_but_no_other_scheme_and_no_files() {
     let urls = ["javascript:alert(1)", "data:text/html,hi", "FILE:///", "chrome://version", "view-source:about:blank"];
     let result = attempts(
         "await page.goto(input.site);
-        const granted = [await page.evaluate('1 + 1'), await context.cookies(), await attempt(() => page.goto('about:blank'))];
+        const granted = [await page.evaluate('1 + 1'), await context.cookies()];
+        granted.push(await attempt(() => page.goto('about:blank')));
         const refused = [await attempt(() => readFile('secret.txt')), await attempt(() => writeFile('new.txt', ''))];
         for (const url of input.urls) refused.push(await attempt(() => page.goto(url)));
         return { granted, refused };",

@@ -49,7 +49,9 @@ fn shop(ip: &str) -> Site {
 fn attempts(body: &str) -> Run {
     Run::script(&format!(
         "import {{ appendFile, readFile, writeFile }} from 'node:fs/promises';
-        const attempt = async (action) => {{ try {{ await action(); return 'ok'; }} catch (e) {{ return e.message; }} }};
+        const attempt = async (action) => {{
+            try {{ await action(); return 'ok'; }} catch (error) {{ return error.message; }}
+        }};
         export default async ({{ page, context, browser, input }}) => {{ {body} }};"
     ))
 }

@@ -56,7 +56,8 @@ fn login_saves_what_the_site_set_once_enter_is_pressed() {
 fn only_granted_sites_cookies_are_loaded() {
     let cdn = Site::at("127.0.0.2").pages(&[("/", "<img src=/image>")]);
     let site = Site::pages(&[("/", &format!("<iframe src={}></iframe>", cdn.url("/")))]);
-    let cookie = |domain| json!({ "name": "sid", "value": "saved", "domain": domain, "path": "/", "sameSite": "none", "secure": true });
+    let cookie =
+        |at| json!({ "name": "sid", "value": "saved", "domain": at, "path": "/", "sameSite": "none", "secure": true });
     let state = json!({ "cookies": [cookie("127.0.0.1"), cookie("127.0.0.2")] });
     for (flag, sent) in [("--allow-read", Some("sid=saved".to_owned())), ("--allow-load", None)] {
         Run::body("await (await browser.newPage()).goto(input);")

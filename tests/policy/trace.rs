@@ -75,7 +75,8 @@ fn no_password_or_cookie_gets_in() {
         await page.inputValue('input');
         await attempt(() => page.fill('input', 'secret-denied'));
         await page.goto(input.site + 'login?x');
-        await context.addCookies([{ name: 'added', value: 'secret-added', url: input.site }, { name: 'short', value: '~', url: input.site + 'a/' }]);
+        await context.addCookies([{ name: 'added', value: 'secret-added', url: input.site }]);
+        await context.addCookies([{ name: 'short', value: '~', url: input.site + 'a/' }]);
         await page.goto(input.site);
         await attempt(() => page.fill('#missing', 'secret-failed', { timeout: 1 }));
         await page.fill('[name=name]', 'Ada');
