@@ -90,7 +90,7 @@ impl<'a> Ticket<'a> {
         let mut progress = self.progress.lock();
         let is_news = progress.announced.as_ref() != Some(&progress.site);
         if is_news && self.warden.trace.is_some() {
-            self.warden.record(&Line::Intent(self.step(&progress)))?;
+            self.warden.record(&Line::Intent(&self.step(&progress)))?;
         }
         progress.announced = Some(progress.site.clone());
         Ok(())
@@ -115,7 +115,7 @@ impl<'a> Ticket<'a> {
         let is_secret = progress.password == Some(true) || matches!(self.command, Command::ReadFile { .. });
         let reply = result.ok().map(|reply| trace.reply_without_secrets(reply, is_secret));
         let ms = self.started.elapsed().as_micros() as f64 / 1000.0;
-        trace.write(&Line::Command { step: self.step(&progress), ms, reply, error: result.err() })
+        trace.write(&Line::Command { step: &self.step(&progress), ms, reply: reply.as_ref(), error: result.err() })
     }
 
     fn step(&self, progress: &Progress) -> Step {

@@ -31,14 +31,14 @@ pub(super) enum Line<'a> {
         policy: &'a Policy,
     },
     /// An external command is about to act.
-    Intent(Step),
+    Intent(&'a Step),
     /// A command ended after `ms` milliseconds.
     Command {
         #[serde(flatten)]
-        step: Step,
+        step: &'a Step,
         ms: f64,
         #[serde(skip_serializing_if = "Option::is_none")]
-        reply: Option<Reply>,
+        reply: Option<&'a Reply>,
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<&'a Error>,
     },
