@@ -1,0 +1,1 @@
+fetch('data:,ready').then(async (response) => postMessage(await response.text()));
