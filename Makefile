@@ -2,7 +2,7 @@
 .PHONY: demo test lint format bench
 
 TSCONFIGS := $(shell find . \( -name node_modules -o -name target \) -prune -o -name tsconfig.json -print)
-SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh benches/apps/*.sh benches/apps/*/*.sh)
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh benches/apps/*.sh benches/apps/*/*.sh guest-examples/*/*.sh)
 RUFF := target/python/bin/ruff
 
 # A script shops in the bundled example shop, and is refused one step.
@@ -11,7 +11,7 @@ demo:
 	cargo run --locked -- run examples/shop/order.ts --serve examples/shop/site --deny localhost
 
 test: lint
-	@scripts/setup.sh test-browsers
+	@scripts/setup.sh test-browsers test-tools
 	cargo test --locked --no-fail-fast
 
 lint:

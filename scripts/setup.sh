@@ -61,6 +61,13 @@ test_browsers() {
     fi
 }
 
+test_tools() {
+    has nats-server || [ -x /usr/sbin/nats-server ] ||
+        apt_install 'install nats-server (on macOS: brew install nats-server)' nats-server
+    has openssl || apt_install 'install OpenSSL 3 (on macOS: brew install openssl)' openssl
+    has pgrep || apt_install 'install pgrep' procps
+}
+
 # npm_install FOLDER: installs its locked packages, unless that was done since the lock last changed.
 npm_install() {
     has npm || apt_install 'install Node.js 20 or later (on macOS: brew install node)' nodejs npm
@@ -84,6 +91,7 @@ for part in "$@"; do
         rust) rust ;;
         browser) browser ;;
         test-browsers) test_browsers ;;
+        test-tools) test_tools ;;
         node) npm_install . ;;
         bench-peers) npm_install benches ;;
         python) python_tools ;;
