@@ -89,9 +89,12 @@ impl NatsFlags {
             None => options,
         };
         if let Some(path) = &self.nats_creds {
-            options = match read_text(path)?.trim() {
-                seed if seed.starts_with("SU") => options.nkey(seed.to_owned()),
-                text => options.credentials(text).with_context(|| format!("bad --nats-creds {}", path.display()))?,
+            // The client reads a .creds file only if it ends in a line feed.
+            let text = format!("{}\n", read_text(path)?.trim());
+            options = if text.starts_with("SU") {
+                options.nkey(text.trim_end().to_owned())
+            } else {
+                options.credentials(&text).with_context(|| format!("bad --nats-creds {}", path.display()))?
             };
         }
         if let Some(path) = &self.nats_ca {

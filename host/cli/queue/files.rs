@@ -13,7 +13,7 @@ use super::messages::WrittenFile;
 use super::store::Queue;
 use crate::cli::batch::print;
 
-pub(super) fn private_folder(inside: &PathBuf) -> Result<TempDir> {
+pub(super) fn private_folder(inside: &Path) -> Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("row-").permissions(Permissions::from_mode(0o700)).tempdir_in(inside);
     folder.with_context(|| format!("cannot use --out {}", inside.display()))
 }

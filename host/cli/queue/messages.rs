@@ -124,6 +124,12 @@ impl Manifest {
     }
 }
 
+impl From<Verdict> for Report {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, files: Vec::new() }
+    }
+}
+
 impl Id {
     pub fn random() -> Result<Self> {
         Ok(Self(getrandom::u64().map_err(super::connect::flat)?))

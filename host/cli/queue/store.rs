@@ -44,7 +44,6 @@ impl Queue {
     /// Makes whatever part of the queue is missing.
     pub(super) async fn open(client: Client, name: &str, replicas: Option<usize>) -> Result<Self> {
         let jetstream = jetstream::new(client.clone());
-        jetstream.query_account().await.map_err(flat).context("JetStream does not answer; nats-server needs -js")?;
         let num_replicas = replicas.unwrap_or(1);
         let stream = async |kind: &str, retention| {
             let config = stream::Config {
@@ -56,7 +55,8 @@ impl Queue {
                 num_replicas,
                 ..Default::default()
             };
-            let stream = jetstream.get_or_create_stream(config).await.map_err(flat)?;
+            let stream = jetstream.get_or_create_stream(config).await.map_err(flat);
+            let stream = stream.context("the server must run with JetStream (-js), and let this login use it")?;
             let has = stream.cached_info().config.num_replicas;
             ensure!(replicas.is_none_or(|wanted| wanted == has), "it was made with --replicas {has}");
             Ok(stream)
@@ -121,7 +121,7 @@ impl Queue {
     /// Ends each of `rows` that has not begun to act.
     pub async fn cancel(&self, batch: Id, rows: impl Iterator<Item = u64>) -> Result<()> {
         let verdict = Verdict::of_failure(Error::new(Code::Closed, "the batch was cancelled"), false);
-        let cancelled = &Record::Ended(Report { verdict, files: Vec::new() });
+        let cancelled = &Record::Ended(verdict.into());
         let cancel = |row| async move { self.advance(batch, row, 0, cancelled).await.map(drop) };
         futures_util::stream::iter(rows).map(cancel).buffer_unordered(WINDOW.0).try_collect().await
     }

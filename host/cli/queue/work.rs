@@ -140,7 +140,7 @@ impl Worker {
     }
 
     async fn run(&self, row: &Row, claim: &Claim, deliveries: i64) -> Result<Report> {
-        let failure = |error| Ok(Report { verdict: Verdict::of_failure(error, claim.has_acted()), files: Vec::new() });
+        let failure = |error| Ok(Verdict::of_failure(error, claim.has_acted()).into());
         if deliveries > MAX_DELIVERIES {
             return failure(Error::new(
                 Code::Limit,
@@ -149,11 +149,12 @@ impl Worker {
         }
         let order = match self.order(claim.batch).await {
             Ok(order) => order,
+            Err(_) if claim.has_acted() => return Ok(Verdict::cut_off().into()),
             Err(error) => return failure(row_error(&error, Code::Invalid)),
         };
         let written = Mutex::new(None);
         let verdict = order.repeats.settle(claim.has_acted(), || self.attempt(&order, row, claim, &written)).await?;
-        let Some(folder) = written.into_inner() else { return Ok(Report { verdict, files: Vec::new() }) };
+        let Some(folder) = written.into_inner() else { return Ok(verdict.into()) };
         match files::send(&self.queue, folder.path(), &claim.object("file")).await {
             Ok(files) => Ok(Report { verdict, files }),
             Err(error) => failure(row_error(&error, Code::File)),
@@ -183,7 +184,7 @@ impl Worker {
     }
 
     fn bench(&self, order: &Order) -> Result<Bench> {
-        let spool = self.shop.ceiling.out.as_ref().filter(|_| order.policy.out.is_some());
+        let spool = self.shop.ceiling.out.as_deref().filter(|_| order.policy.out.is_some());
         let folder = spool.map(files::private_folder).transpose()?;
         let builder = self.shop.session(order.policy.clone(), order.limits);
         let builder = folder.iter().map(TempDir::path).fold(builder, SessionBuilder::divert_out);
