@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use super::connection::Notice;
 use super::driver::Shared;
-use super::frames::{Heard, site_of};
+use super::feed::Heard;
+use super::frames::site_of;
 use super::job::Job;
 use super::state::{Role, State, Tab};
 use super::world::{Remote, Thrown};

@@ -1,5 +1,6 @@
 //! Drives Chromium over its debugging pipe.
 
+mod attach;
 mod capture;
 mod changes;
 mod connection;
@@ -8,6 +9,7 @@ mod dialogs;
 mod downloads;
 mod driver;
 mod eval;
+mod feed;
 mod frames;
 mod gate;
 mod input;
@@ -36,10 +38,10 @@ use parking_lot::Mutex;
 pub(crate) use state::Ids;
 
 use crate::command::{Error, Result};
+use attach::Attached;
 use connection::{Connection, Link, Listener, Notice};
 use driver::Shared;
 use process::Process;
-use tabs::Attached;
 
 /// The browser process. Dropping the last `Arc` kills it and removes its profile.
 pub(crate) struct Browser {
@@ -63,7 +65,7 @@ impl Browser {
             let root = connection.link(None);
             Self { process, connection, root, headed: launch.headed, owners: Mutex::default(), screen: Arc::default() }
         });
-        browser.root.send(tabs::auto_attach(&["page"]));
+        browser.root.send(attach::auto_attach(&["page"]));
         Ok(browser)
     }
 

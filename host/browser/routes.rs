@@ -13,7 +13,8 @@ use url::Url;
 
 use super::connection::{Fault, Link};
 use super::driver::Shared;
-use super::frames::{Heard, site_of};
+use super::feed::Heard;
+use super::frames::site_of;
 use super::job::Job;
 use super::state::Role;
 use super::traffic::{RawRequest, is_credential};

@@ -10,7 +10,8 @@ use url::Url;
 use super::Gate;
 use super::connection::{Link, Notice};
 use super::driver::Shared;
-use super::frames::{Heard, site_of};
+use super::feed::Heard;
+use super::frames::site_of;
 use crate::command::{Bytes, Code, Error, Event, Headers, Id, Request, Response, Result, Topic};
 
 /// How many requests of a tab are remembered.

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::Aim;
 use super::keys::Key;
-use super::pointer::irreversible;
-use super::turn::Turn;
+
+use super::turn::{Turn, irreversible};
 use crate::browser::job::{Job, Setback, Try};
 use crate::browser::world::{Document, ElementId};
 use crate::command::{Code, Error, Outcome, Result, Upload};

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::Aim;
 use super::keys::Key;
-use super::pointer::{Ack, hold, irreversible};
-use super::turn::{Landing, Turn};
+
+use super::turn::{Ack, Landing, Turn, hold, irreversible};
 use crate::browser::job::{Job, Try};
 use crate::browser::world::{Document, ElementId};
 use crate::command::{Id, KeyInput, Result};
@@ -168,6 +168,10 @@ impl Job<'_> {
         let runs: Vec<&str> = text.split_inclusive(['\t', '\n', '\r']).collect();
         self.retry(|| async {
             let (mut document, mut turn) = self.begin_keys(tab, aim, "text").await?;
+            // The whole text goes on record now, before it is known which fields its later runs will reach.
+            if runs.len() > 1 && document.call("mayHoldPassword", json!([])).await? {
+                self.permit.conceal();
+            }
             for (index, run) in runs.iter().enumerate() {
                 if index == 0 {
                     self.type_run(&mut turn, &document, run, delay).await?;

@@ -3,6 +3,7 @@
 mod fields;
 mod keyboard;
 mod keys;
+mod mouse;
 mod pointer;
 mod turn;
 
@@ -10,7 +11,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub(super) use pointer::MARK;
+pub(super) use mouse::MARK;
 pub(super) use turn::{Hands, Watch};
 
 use super::Verdict;

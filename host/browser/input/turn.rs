@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::sync::OwnedMutexGuard;
 
@@ -235,5 +237,23 @@ impl Turn<'_> {
         });
         job.spare(PATIENCE_WITH_EFFECTS, reported).await;
         Ok(())
+    }
+}
+
+/// Past its first event an action cannot be tried again.
+pub(super) fn irreversible(setback: Setback) -> Setback {
+    match setback {
+        Setback::NotYet { reason, .. } => Error::new(Code::Rejected, reason).with_outcome(Outcome::Unknown).into(),
+        other => other,
+    }
+}
+
+pub(super) type Ack = BoxFuture<'static, Result<IgnoredAny, Fault>>;
+
+pub(super) async fn hold(milliseconds: f64) {
+    if let Ok(duration) = Duration::try_from_secs_f64(milliseconds / 1000.0)
+        && !duration.is_zero()
+    {
+        tokio::time::sleep(duration).await;
     }
 }

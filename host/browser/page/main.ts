@@ -2,7 +2,7 @@
 
 import { aim, boundsInParent, boundsOf, frameAt, pointerAnywhere, project } from './act/aim.ts';
 import { mask, unmask } from './act/capture.ts';
-import { keysAnywhere, prepareFill, prepareKeys } from './act/fields.ts';
+import { keysAnywhere, mayHoldPassword, prepareFill, prepareKeys } from './act/fields.ts';
 import { configureGuard, disarm, dragStarted, guardDocument, type Settings, settle } from './act/guard.ts';
 import { watchMotion } from './act/motion.ts';
 import { hand, perform, ready } from './act/perform.ts';
@@ -65,6 +65,7 @@ const operations = {
       return { name, value: localStorage.getItem(name) };
     });
   },
+  mayHoldPassword,
   aim,
   boundsInParent,
   boundsOf,

@@ -5,6 +5,7 @@ import { controlOf, focusedElement } from '../dom.ts';
 import { Failure } from '../failure.ts';
 import { idOf } from '../registry.ts';
 import { isIn } from '../states.ts';
+import { selectUnder } from '../tree.ts';
 import { isWithin } from './geometry.ts';
 import { arm } from './guard.ts';
 import { isFrame, isSecret, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
@@ -152,3 +153,6 @@ export function keysAnywhere(): Holder {
   arm({ gesture: 'keys', target: null });
   return describeHolder();
 }
+
+export const mayHoldPassword = (): boolean =>
+  [...selectUnder(document, 'input, iframe')].some((element) => isSecret(element) || isFrame(element));
