@@ -22,7 +22,7 @@ pub(super) enum Setback {
     NotYet {
         reason: String,
         absent: bool,
-        document: Option<Document>,
+        document: Option<Box<Document>>,
     },
     /// Try again now.
     Again,

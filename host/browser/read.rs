@@ -80,7 +80,7 @@ impl Job<'_> {
         self.retry(|| async {
             match (self.try_read(&locator, "waitFor", &rest).await, state) {
                 (Err(setback), State::Hidden | State::Detached) if setback.is_absence() => Ok(()),
-                (result, _) => Ok(result?.0),
+                (result, _) => result.map(|((), _)| ()),
             }
         })
         .await

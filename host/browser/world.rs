@@ -187,7 +187,9 @@ impl Document {
             }
             match result.parse()? {
                 Answer::Done(value) => Ok(value),
-                Answer::Wait { reason, absent } => Err(Setback::NotYet { reason, absent, document: Some(document) }),
+                Answer::Wait { reason, absent } => {
+                    Err(Setback::NotYet { reason, absent, document: Some(Box::new(document)) })
+                }
                 Answer::Fail { code, message } => Err(Error::new(code, message).into()),
             }
         }
