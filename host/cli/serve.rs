@@ -11,7 +11,7 @@ use futures_util::FutureExt;
 use tabwarden::serve::{HttpOptions, random_token};
 use tokio::net::TcpListener;
 
-use super::flags::time;
+use super::flags::{bytes, time};
 use super::mcp::SessionFlags;
 use super::{exit, terminal};
 
@@ -40,7 +40,7 @@ pub struct Serve {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = time)]
     idle_timeout: Duration,
     /// The body of one request
-    #[arg(long, value_name = "BYTES", default_value_t = 4 << 20)]
+    #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
     max_body: usize,
     #[command(flatten)]
     sessions: SessionFlags,

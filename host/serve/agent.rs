@@ -11,11 +11,15 @@ use super::journal::Journal;
 use super::mcp::Switchboard;
 use super::parts::head;
 use super::report::Report;
-use crate::command::{Code, Command, ContextInfo, Error, Id, Reply, Result, TabInfo, Topic};
+use crate::command::{
+    Code, Command, ContextInfo, Error, Id, LoadState, Property, Reply, Result, TabInfo, Target, Topic,
+};
 use crate::{Host, Script, Session};
 
 /// How long an action or a read waits for its element.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a result waits for a new page's HTML, before it says that the page is still loading.
+const PATIENCE_WITH_PARSING: Duration = Duration::from_secs(3);
 /// The most of a script's log that comes back with its result, in UTF-16 units.
 const LOG_LIMIT: u32 = 8_000;
 
@@ -24,12 +28,7 @@ macro_rules! payload {
     ($kind:ident, $reply:expr) => {
         match $reply {
             $crate::command::Reply::$kind(payload) => payload,
-            _ => {
-                return Err($crate::command::Error::new(
-                    $crate::command::Code::Browser,
-                    "the reply is of the wrong kind",
-                ))
-            }
+            _ => return Err($crate::session::wrong_reply()),
         }
     };
 }
@@ -127,13 +126,24 @@ impl Agent {
         Ok(payload!(Id, self.session.execute(Command::NewContext { options: Box::default() }).await?))
     }
 
-    /// Adds the URL and title of `tab`.
-    pub async fn describe(&self, report: Report, tab: Id) -> Report {
-        // What the report says has happened, and must be told even if the tab has gone since.
-        match self.tabs().await.unwrap_or_default().into_iter().find(|info| info.id == tab) {
-            Some(info) => report.quoting("url", info.url).quoting("title", info.title),
-            None => report,
+    /// Adds the URL and title of `tab`, once its HTML has arrived, so that the caller's next look sees all of it.
+    pub async fn describe(&self, mut report: Report, tab: Id) -> Report {
+        let ask_page = async {
+            let parsed = Command::WaitForLoad { target: Target::page(tab), state: LoadState::DomContentLoaded };
+            self.session.execute(parsed).await?;
+            self.session.execute(Command::Get { target: Target::page(tab), property: Property::Title }).await
+        };
+        let answer = tokio::time::timeout(PATIENCE_WITH_PARSING, ask_page).await;
+        if answer.is_err() {
+            report = report.with("loading", true).advise("The page is still loading.");
         }
+        // What the report says has happened, and must be told even if the tab has gone since.
+        let Some(info) = self.tabs().await.unwrap_or_default().into_iter().find(|info| info.id == tab) else {
+            return report;
+        };
+        // The browser hears of a title later than the page has it, but knows it even behind a dialog.
+        let title = if let Ok(Ok(Reply::Text(Some(title)))) = answer { title } else { info.title };
+        report.quoting("url", info.url).quoting("title", title)
     }
 
     pub async fn close(&self) -> Result<()> {

@@ -169,8 +169,11 @@ fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
 
 impl News {
     async fn tell(self, agent: &Agent, mut report: Report) -> Report {
-        let tabs = agent.tabs().await.unwrap_or_default();
         let active = agent.tab().await.ok();
+        let has_moved = |tab: &Id| self.navigated.contains(tab) || !self.closed.is_empty();
+        if let Some(tab) = active.filter(has_moved).filter(|_| !report.fields.contains_key("title")) {
+            report = agent.describe(report, tab).await;
+        }
         if !self.closed.is_empty() {
             report = report.with("closedTabs", &self.closed).with("activeTabId", active);
         }
@@ -179,16 +182,13 @@ impl News {
         }
         let mut opened = Vec::new();
         let mut dialog = None;
-        for tab in tabs {
+        for tab in agent.tabs().await.unwrap_or_default() {
             let is_active = Some(tab.id) == active;
             if let Some(open) = tab.dialog.filter(|_| is_active || dialog.is_none()) {
                 dialog = Some(describe_dialog(tab.id, open));
             }
-            if is_active && (self.navigated.contains(&tab.id) || !self.closed.is_empty()) {
-                report = report.quoting("url", tab.url).quoting("title", tab.title);
-            } else if !is_active && self.opened.contains(&tab.id) && (tab.opener.is_some() || tab.url != "about:blank")
-            {
-                opened.push(json!({ "tabId": tab.id, "url": tab.url, "title": tab.title }));
+            if !is_active && self.opened.contains(&tab.id) && (tab.opener.is_some() || tab.url != "about:blank") {
+                opened.push(json!({ "tabId": tab.id, "url": tab.url }));
             }
         }
         if !opened.is_empty() {

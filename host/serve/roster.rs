@@ -44,21 +44,17 @@ impl Roster {
         Self { server, size, places, members: Mutex::default(), spare: Mutex::default() }
     }
 
-    /// A new agent that has no name, and so ends with its lease.
-    pub fn visit(&self, company: Company) -> Result<Lease> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| {
-            Error::new(Code::Limit, format!("the server is busy: all {} of its tasks are in use", self.size))
-                .note("try again later, close a task, or raise --max-tasks")
-        })?;
-        let spare = self.spare.lock().take_if(|_| !company.has_user);
-        let agent = match spare {
-            Some((agent, warming)) => {
-                warming.detach();
-                agent
-            }
-            None => Agent::new(&self.server, company)?,
-        };
-        Ok(Lease(Arc::new(Member { agent, last_used: Mutex::new(Instant::now()), _place: place })))
+    /// A new agent that has no name, and so ends with its lease. Call [`Roster::restock`] when it is done.
+    pub async fn visit(&self) -> Result<Lease> {
+        let place = self.take_place()?;
+        let spare = self.spare.lock().take();
+        // A spare tab may have gone with a browser that crashed, which is nothing to this client.
+        if let Some((agent, _warming)) = spare
+            && agent.session.warm().await.is_ok()
+        {
+            return Ok(Lease::new(agent, place));
+        }
+        Ok(Lease::new(Agent::new(&self.server, Company::default())?, place))
     }
 
     /// A new agent that is known as `key` until it is dismissed, or has been idle too long.
@@ -67,7 +63,7 @@ impl Roster {
         if members.contains_key(&key) {
             return Err(Error::invalid("a task with that id is running already").note("close it, or use another id"));
         }
-        let lease = self.visit(company)?;
+        let lease = Lease::new(Agent::new(&self.server, company)?, self.take_place()?);
         members.insert(key, lease.0.clone());
         Ok(lease)
     }
@@ -84,10 +80,17 @@ impl Roster {
         self.size - self.places.available_permits()
     }
 
-    /// Starts to get an agent ready for the next client, unless one is.
+    fn take_place(&self) -> Result<OwnedSemaphorePermit> {
+        self.places.clone().try_acquire_owned().map_err(|_| {
+            Error::new(Code::Limit, format!("the server is busy: all {} of its tasks are in use", self.size))
+                .note("try again later, close a task, or raise --max-tasks")
+        })
+    }
+
+    /// Starts to get an agent ready for the next visit, unless one is.
     pub fn restock(&self) {
         let mut spare = self.spare.lock();
-        // The next client will meet any failure for itself.
+        // The next visit will meet any failure for itself.
         if spare.is_none()
             && let Ok(agent) = Agent::new(&self.server, Company::default())
         {
@@ -109,12 +112,8 @@ impl Roster {
 }
 
 impl Lease {
-    /// Opens the first tab. A spare one may have gone with a browser that crashed, which its client need not hear of.
-    pub async fn ready(self) -> Result<Self> {
-        if self.session.warm().await.is_err() {
-            self.session.warm().await?;
-        }
-        Ok(self)
+    fn new(agent: Agent, place: OwnedSemaphorePermit) -> Self {
+        Self(Arc::new(Member { agent, last_used: Mutex::new(Instant::now()), _place: place }))
     }
 }
 

@@ -62,7 +62,7 @@ pub(super) async fn command(roster: &Roster, body: &[u8]) -> Result<Value> {
 /// Runs a script in a session of its own, for its envelope.
 pub(super) async fn run(roster: &Roster, body: &[u8]) -> Result<Value> {
     let Run { script, input } = parse(body, "{script, input}")?;
-    let report = roster.visit(Company::default())?.ready().await?.run(script, input).await;
+    let report = roster.visit().await?.run(script, input).await;
     roster.restock();
     Ok(envelope(report))
 }
@@ -74,7 +74,7 @@ async fn start(roster: &Roster, id: Option<String>) -> Result<Value> {
         None => (u64::from_be_bytes(random()?) >> 11).to_string(),
     };
     let key = Key::Task(id.clone());
-    roster.admit(key.clone(), Company::default())?.ready().await.inspect_err(|_| drop(roster.dismiss(&key)))?;
+    roster.admit(key.clone(), Company::default())?.session.warm().await.inspect_err(|_| drop(roster.dismiss(&key)))?;
     Ok(success(json!({ "id": id })))
 }
 

@@ -79,6 +79,7 @@ impl Operation for GetBrowserState {
         // A snapshot escapes whatever in a page's own text looks like this.
         static REF: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[(ref=e[0-9]+)\]").expect("the pattern is valid"));
         let tab = agent.tab().await?;
+        let report = agent.describe(Report::new("Outlined the page."), tab).await;
         let snapshot = Command::Snapshot { target: Target::page(tab), options: SnapshotOptions::default() };
         let snapshot = payload!(Excerpt, agent.execute(snapshot).await?);
         let mut refs = Vec::new();
@@ -87,7 +88,6 @@ impl Operation for GetBrowserState {
             format!("[{}]", refs.len() - 1)
         });
         *agent.indexed.lock() = refs;
-        let report = agent.describe(Report::new("Outlined the page."), tab).await;
         Ok(report.quoting("tabs", list_tabs(agent).await?).quoting("text", text))
     }
 }

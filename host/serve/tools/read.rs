@@ -41,15 +41,10 @@ impl Operation for Snapshot {
     async fn run(self, agent: &Agent) -> Result<Report> {
         let Self { element, interactive, changes, offset } = self;
         let target = element.or_page(agent).await?;
-        let (tab, scope) = (target.tab, name_of(&target).to_owned());
+        let report = agent.describe(Report::new(format!("Outlined {}.", name_of(&target))), target.tab).await;
         let options = SnapshotOptions { interactive, changes, offset, limit: Some(OUTLINE_LIMIT), aria: false };
         let snapshot = payload!(Excerpt, agent.execute(Command::Snapshot { target, options }).await?);
-        let summary = match (snapshot.length, changes) {
-            (0, true) => format!("Nothing has changed in {scope}."),
-            (0, false) => format!("There is nothing to show in {scope}."),
-            _ => format!("Outlined {scope}."),
-        };
-        Ok(with_part(agent.describe(Report::new(summary), tab).await, "snapshot", whole_lines(snapshot)))
+        Ok(with_part(report, "snapshot", whole_lines(snapshot)))
     }
 }
 

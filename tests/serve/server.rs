@@ -1,0 +1,112 @@
+//! Who may call the HTTP server, how many, and how it stops.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::get;
+use rustix::process::Signal;
+use serde_json::json;
+use tokio::sync::Notify;
+
+use super::assert_has;
+use super::client::{Http, TOKEN, response};
+use crate::support::{Site, eventually};
+
+#[test]
+fn only_the_token_opens_it_and_no_web_page_does() {
+    let server = Http::start(&["--allow-host", "Browser.Example", "--allow", "127.0.0.1"]);
+    let bearer = format!("Authorization: Bearer {TOKEN}");
+    let status = |line: &str, headers: &[&str]| server.exchange(line, headers, "").0;
+    for line in ["GET /health", "POST /run", "POST /mcp", "POST /playwright/command", "GET /wrong/health", "GET /"] {
+        assert_eq!(status(line, &[]), 401, "{line}");
+        assert_eq!(status(line, &[&bearer[..bearer.len() - 1]]), 401, "{line}");
+    }
+    assert_eq!(status(&format!("GET /{TOKEN}//health/"), &[]), 200);
+    for (header, expected) in [
+        ("Host: localhost:1", 200),
+        ("Host: [::1]", 200),
+        ("Host: browser.example", 200),
+        ("Host: other.example", 403),
+        ("Host: localhost.other.example", 403),
+        (&format!("Origin: {}", server.url("")), 200),
+        ("Origin: https://other.example", 403),
+        ("Origin: null", 403),
+    ] {
+        assert_eq!(status("GET /health", &[&bearer, header]), expected, "{header}");
+    }
+    let task = server.new_task();
+    server.fails(&task, "navigate", json!({ "url": server.url(&format!("/{TOKEN}/health")) }), "denied");
+}
+
+#[test]
+fn a_token_is_made_if_none_is_given_and_a_given_one_is_never_printed() {
+    let mut server = Http::of(Http::command().configure(|command| _ = command.env_remove("TABWARDEN_TOKEN")));
+    let printed = server.process.as_mut().unwrap().wait_for_stderr("token: ");
+    let token = printed.lines().find_map(|line| line.strip_prefix("token: ")).unwrap();
+    assert_eq!((token.len(), server.exchange(&format!("GET /{token}/health"), &[], "").0), (32, 200));
+
+    Http::command().env("TABWARDEN_TOKEN", " ").finish().assert_status(2).assert_stderr("TABWARDEN_TOKEN is empty");
+    Http::command().args(["--state", "absent.json"]).finish().assert_status(2).assert_stderr("absent.json");
+}
+
+#[test]
+fn a_full_server_says_so_until_a_task_is_closed() {
+    let server = Http::start(&["--max-tasks", "1"]);
+    let task = server.new_task();
+    let busy = server.fails(&json!(2), "start", json!({}), "limit");
+    assert_has(&busy["msg"], "--max-tasks");
+    assert_eq!(server.post("/run", &json!({ "script": "" })).0, 503);
+    server.ok(&task, "close", json!({}));
+    server.new_task();
+}
+
+/// A site whose one page does not come until it is let go.
+fn held_site() -> (Site, Arc<Notify>) {
+    let release = Arc::new(Notify::new());
+    let held = release.clone();
+    let page = async move || {
+        held.notified().await;
+        "at last"
+    };
+    (Site::router(Router::new().route("/", get(page))), release)
+}
+
+#[test]
+fn idle_tasks_expire_and_busy_ones_do_not() {
+    let (site, release) = held_site();
+    let server = Http::start(&["--idle-timeout", "3s", "--allow", &site.host()]);
+    let open = json!({ "id": server.new_task(), "method": "navigate", "params": { "url": site.url("/") } });
+    let busy = server.open(&format!("POST /{TOKEN}/playwright/command"), &[], &open.to_string());
+    let idle = server.new_task();
+    eventually("the idle task to expire", || (server.tasks_in_use() == 1).then_some(()));
+    server.fails(&idle, "list_frames", json!({}), "closed");
+    release.notify_one();
+    assert_eq!(response(busy).1["data"]["status"], 200);
+    server.ok(&open["id"], "list_frames", json!({}));
+}
+
+#[test]
+fn the_first_signal_lets_a_run_finish_and_the_second_does_not() {
+    for is_patient in [true, false] {
+        let (site, release) = held_site();
+        let mut server = Http::start(&["--allow", &site.host()]);
+        let script =
+            "export default async ({ page, input }) => { await page.goto(input); return page.innerText('body') }";
+        let body = json!({ "script": script, "input": site.url("/") });
+        let running = server.open(&format!("POST /{TOKEN}/run"), &[], &body.to_string());
+        eventually("the run to be under way", || site.paths().pop());
+
+        let mut process = server.process.take().unwrap();
+        process.signal(Signal::TERM);
+        process.wait_for_stderr("stopping");
+        if is_patient {
+            release.notify_one();
+            assert_eq!(response(running).1["data"]["value"], "at last");
+        } else {
+            process.signal(Signal::INT);
+        }
+        let finished = process.finish();
+        finished.assert_status(if is_patient { 0 } else { 130 });
+        assert!(!finished.to_string().contains(TOKEN), "{finished}");
+    }
+}
