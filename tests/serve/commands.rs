@@ -95,7 +95,7 @@ fn a_bad_request_gets_the_envelope_with_its_cause() {
 
 #[test]
 fn each_run_has_a_fresh_context() {
-    let site = site();
+    let (site, other) = (site(), site());
     let server = Http::start(&["--allow", &site.host(), "--allow-eval"]);
     let script = "export default async ({ page, input }) => {
         await page.goto(input.url);
@@ -114,7 +114,8 @@ fn each_run_has_a_fresh_context() {
         }
     });
     assert_eq!(run("d", site.url("/done.html")).1["data"]["value"], "d=1");
-    let (status, denied) = run("e", "http://localhost:9/".into());
+    let (status, denied) = run("e", other.url("/"));
+    other.assert_untouched();
     assert_eq!((status, &denied["data"]["errorCode"]), (200, &json!("denied")));
     assert_eq!(server.tasks_in_use(), 0);
 }

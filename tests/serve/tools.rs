@@ -132,7 +132,7 @@ fn long_results_come_in_parts_that_add_up() {
 
 #[test]
 fn tabs_and_contexts_keep_their_own_refs_and_cookies() {
-    let site = site();
+    let (site, other) = (site(), site());
     let mut mcp = Mcp::start(&["--allow", &site.host(), "--allow-eval"]);
     let page = json!({ "url": site.url("/form.html") });
     let cookie = json!({ "script": "document.cookie" });
@@ -143,7 +143,8 @@ fn tabs_and_contexts_keep_their_own_refs_and_cookies() {
 
     let second_tab = mcp.ok("new_tab", page.clone())["tabId"].take();
     mcp.fails("get_text", heading.clone(), "stale");
-    mcp.fails("new_tab", json!({ "url": "http://localhost:9/" }), "denied");
+    mcp.fails("new_tab", json!({ "url": other.url("/") }), "denied");
+    other.assert_untouched();
     let tabs = mcp.ok("tabs", json!({}))["tabs"].take();
     assert_eq!(tabs.as_array().unwrap().len(), 2);
     assert_eq!(tabs[1], json!({ "tabId": second_tab, "url": page["url"], "title": "Order", "active": true }));
