@@ -8,7 +8,7 @@ mod site;
 pub use browsers::{browsers, full_chromium, headless_shell};
 pub use node::NodeServer;
 pub use run::{Finished, Run, Running, cache_dir};
-pub use site::{Seen, Site};
+pub use site::Site;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
