@@ -181,22 +181,23 @@ mod tests {
     }
 
     /// Everything that can be asked of a policy, and whether it is allowed.
-    fn answers(policy: &Policy, endpoints: &[Endpoint]) -> Vec<bool> {
+    fn answers(policy: &Policy, endpoints: &[(Endpoint, &[Need])]) -> Vec<bool> {
         let mut answers = vec![policy.allow_all || policy.allow_model];
         answers
             .extend([Grant::Eval, Grant::Cookies, Grant::Clipboard].map(|grant| policy.decide_grant(grant).allows()));
-        for endpoint in endpoints {
-            answers.extend(NEEDS.map(|need| policy.decide(need, endpoint).allows()));
+        for (endpoint, needs) in endpoints {
+            answers.extend(needs.iter().map(|&need| policy.decide(need, endpoint).allows()));
             answers.push(policy.decide(Need::Load, endpoint).allows() && policy.private_rule(endpoint).is_some());
         }
         answers
     }
 
-    fn endpoints() -> Vec<Endpoint> {
+    /// URLs, and the bare connections that the proxy sees, each with what can be wanted of it.
+    fn endpoints() -> Vec<(Endpoint, &'static [Need])> {
         let of_host = |host: &str| {
             let urls = [format!("https://{host}"), format!("http://{host}"), format!("http://{host}:81")];
-            let connection = Endpoint::new(&Host::parse(host).unwrap(), 443);
-            urls.map(|url| Endpoint::of(&url.parse().unwrap()).unwrap()).into_iter().chain([connection])
+            let connection = (Endpoint::new(&Host::parse(host).unwrap(), 443), &[Need::Load][..]);
+            urls.map(|url| (Endpoint::of(&url.parse().unwrap()).unwrap(), &NEEDS[..])).into_iter().chain([connection])
         };
         HOSTS.into_iter().chain(UNNAMED_HOSTS).flat_map(of_host).collect()
     }

@@ -99,7 +99,11 @@ impl Sample {
                 && !has_data(next)
                 && (header.cells.len() == 1 || header.is_spaced() > next.is_spaced())
         });
-        has_data(header) || could_be_a_row || could_be_a_title
+        // `Orders`, then `url`, then the URLs.
+        let below = &self.records[self.header + 1..];
+        let is_mostly_data = below.iter().filter(|record| has_data(record)).count() * 2 > below.len();
+        let is_above_a_name = header.cells.len() == 1 && is_mostly_data && next.is_some_and(|next| !has_data(next));
+        has_data(header) || could_be_a_row || could_be_a_title || is_above_a_name
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use super::records::{Record, Records};
 use super::{Layout, Source};
 use crate::cli::terminal;
+
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
+const LONGEST_UNIT: usize = 5;
 
 pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<()> {
     let (separator, header_line) = layout.find(source)?;
@@ -15,15 +18,34 @@ pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) ->
     let mut records = records.filter(|record| !record.as_ref().is_ok_and(Record::is_blank));
     let Some(first) = records.next().transpose()? else { return Ok(()) };
     let header = Header::new(&first).with_context(|| format!("line {}", first.line))?;
-    for record in records {
+    for (index, record) in records.enumerate() {
         let record = record?;
         let line = record.line;
+        if let Some(kind) = other_than_a_row(&record, index).filter(|_| layout.header_line.is_none()) {
+            bail!("line {line} looks like {kind}; remove it, or run every line with --header-line {}", header.line);
+        }
         header.row(record).and_then(&mut keep).with_context(|| format!("line {line}"))?;
     }
     if header.line > 1 && layout.header_line.is_none() {
         terminal::print(&format!("{}: the header is taken to be line {}", source.path.display(), header.line));
     }
     Ok(())
+}
+
+/// What spreadsheets put among their rows, and what no script should act on.
+fn other_than_a_row(record: &Record, index: usize) -> Option<&'static str> {
+    let label = record.filled().next()?.trim_end_matches(':');
+    let mut figures = record.filled().skip(1).peekable();
+    let has_only_figures = figures.peek().is_some() && figures.all(|text| text.contains(char::is_numeric));
+    let is_unit =
+        |text: &str| text.chars().count() <= LONGEST_UNIT && !text.contains(|digit: char| digit.is_ascii_digit());
+    if has_only_figures && TOTALS.iter().any(|total| label.eq_ignore_ascii_case(total)) {
+        Some("a total")
+    } else if index == 0 && record.cells[0].text.is_empty() && record.filled().all(is_unit) {
+        Some("the columns' units")
+    } else {
+        None
+    }
 }
 
 struct Header {
