@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::Server;
 use super::journal::Journal;
@@ -12,7 +13,8 @@ use super::mcp::Switchboard;
 use super::parts::head;
 use super::report::Report;
 use crate::command::{
-    Code, Command, ContextInfo, Error, Id, LoadState, Property, Reply, Result, TabInfo, Target, Topic,
+    Code, Command, ContextInfo, Error, Excerpt, Id, LoadState, Property, Reply, Result, SnapshotOptions, TabInfo,
+    Target, Topic,
 };
 use crate::{Host, Script, Session};
 
@@ -22,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PATIENCE_WITH_PARSING: Duration = Duration::from_secs(3);
 /// The most of a script's log that comes back with its result, in UTF-16 units.
 const LOG_LIMIT: u32 = 8_000;
+const SCRIPT_FORM: &str = "write it as: export default async ({ page, input }) => { ... }";
 
 /// Takes the payload out of a reply of the kind that its command names.
 macro_rules! payload {
@@ -128,22 +131,32 @@ impl Agent {
 
     /// Adds the URL and title of `tab`, once its HTML has arrived, so that the caller's next look sees all of it.
     pub async fn describe(&self, mut report: Report, tab: Id) -> Report {
-        let ask_page = async {
-            let parsed = Command::WaitForLoad { target: Target::page(tab), state: LoadState::DomContentLoaded };
-            self.session.execute(parsed).await?;
-            self.session.execute(Command::Get { target: Target::page(tab), property: Property::Title }).await
-        };
-        let answer = tokio::time::timeout(PATIENCE_WITH_PARSING, ask_page).await;
-        if answer.is_err() {
+        if !self.wait_for_html(tab).await {
             report = report.with("loading", true).advise("The page is still loading.");
         }
+        let title = self.session.execute(Command::Get { target: Target::page(tab), property: Property::Title });
+        let (tabs, title) = tokio::join!(self.tabs(), timeout(PATIENCE_WITH_PARSING, title));
         // What the report says has happened, and must be told even if the tab has gone since.
-        let Some(info) = self.tabs().await.unwrap_or_default().into_iter().find(|info| info.id == tab) else {
-            return report;
-        };
+        let Some(info) = tabs.unwrap_or_default().into_iter().find(|info| info.id == tab) else { return report };
         // The browser hears of a title later than the page has it, but knows it even behind a dialog.
-        let title = if let Ok(Ok(Reply::Text(Some(title)))) = answer { title } else { info.title };
+        let title = if let Ok(Ok(Reply::Text(Some(title)))) = title { title } else { info.title };
         report.quoting("url", info.url).quoting("title", title)
+    }
+
+    /// Takes a snapshot, and meanwhile adds its tab's URL and title to `report`.
+    pub async fn outline(&self, report: Report, target: Target, options: SnapshotOptions) -> Result<(Report, Excerpt)> {
+        let tab = target.tab;
+        let (report, snapshot) = tokio::join!(biased; self.describe(report, tab), async {
+            self.wait_for_html(tab).await;
+            self.execute(Command::Snapshot { target, options }).await
+        });
+        Ok((report, payload!(Excerpt, snapshot?)))
+    }
+
+    /// False if the tab's HTML is still on its way. A failure is left for the next command to meet.
+    async fn wait_for_html(&self, tab: Id) -> bool {
+        let parsed = Command::WaitForLoad { target: Target::page(tab), state: LoadState::DomContentLoaded };
+        timeout(PATIENCE_WITH_PARSING, self.session.execute(parsed)).await.is_ok()
     }
 
     pub async fn close(&self) -> Result<()> {
@@ -176,7 +189,11 @@ impl Agent {
     pub async fn run(&self, source: String, input: Option<Value>) -> Report {
         self.log.lock().clear();
         let input = input.unwrap_or_else(|| Value::Object(Default::default()));
+        // Other tools take a bare function or its body. Here that would do nothing, and seem to have worked.
+        let is_bare = !["export", "import", "require"].iter().any(|word| source.contains(word));
         let report = match self.host.run(&Script::javascript(source), &self.session, &input).await {
+            Ok(_) if is_bare => Error::invalid("the script exports nothing to run").note(SCRIPT_FORM).into(),
+            Err(error) if is_bare => error.note(SCRIPT_FORM).into(),
             Ok(value) => Report::new("The script ran to its end.").quoting("value", value),
             Err(error) => error.into(),
         };

@@ -1,7 +1,13 @@
 //! What a result says that its action caused; scripts; concurrent and cancelled calls.
 
+use std::convert::Infallible;
 use std::fs;
 
+use axum::Router;
+use axum::body::Body;
+use axum::response::Html;
+use axum::routing::get;
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
 use super::client::{Mcp, envelope};
@@ -62,6 +68,24 @@ fn told(mcp: &mut Mcp, result: Value, pointer: &str) -> Value {
 }
 
 #[test]
+fn a_page_that_is_slow_to_arrive_is_said_to_be_loading() {
+    let endless = async || {
+        let start =
+            stream::once(async { Ok::<_, Infallible>(format!("<title>Slow</title>{}", "<p>So far".repeat(200))) });
+        Html(Body::from_stream(start.chain(stream::pending())))
+    };
+    let link = async || Html("<a href='/slow'>On</a>");
+    let site = Site::router(Router::new().route("/", get(link)).route("/slow", get(endless)));
+    let mut mcp = Mcp::start(&["--allow", &site.host()]);
+    assert!(mcp.ok("navigate", json!({ "url": site.url("/") }))["loading"].is_null());
+    let clicked = mcp.ok("click", on("a"));
+    assert_eq!([&clicked["url"], &clicked["loading"]], [&json!(site.url("/slow")), &json!(true)]);
+    let seen = mcp.ok("snapshot", json!({}));
+    assert_eq!(seen["loading"], true);
+    assert_has(&seen["snapshot"], "So far");
+}
+
+#[test]
 fn a_script_runs_on_the_active_tab_and_leaves_nothing_behind() {
     let site = site();
     let mut mcp = Mcp::start(&["--allow", &site.host()]);
@@ -77,6 +101,8 @@ fn a_script_runs_on_the_active_tab_and_leaves_nothing_behind() {
     let failed = mcp.fails("run_script", script("await page.click('#reveal'); throw new Error('no tea')"), "script");
     assert_eq!(failed["outcome"], "unknown");
     assert_has(&failed["summary"], "no tea");
+    let bare = mcp.fails("run_script", json!({ "script": "async (page) => page.title()" }), "invalid");
+    assert_has(&bare["summary"], "export default");
     mcp.fails("run_script", json!({ "script": "import './secret.js'" }), "invalid");
 
     let endless = "await page.route('**/done.html', () => {}); page.on('dialog', () => {}); await page.click('#late');";

@@ -1,10 +1,12 @@
 //! Who may call the HTTP server, how many, and how it stops.
 
+use std::io::{BufRead, BufReader};
+use std::process::Command;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::get;
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use tokio::sync::Notify;
 
@@ -83,6 +85,52 @@ fn idle_tasks_expire_and_busy_ones_do_not() {
     release.notify_one();
     assert_eq!(response(busy).1["data"]["status"], 200);
     server.ok(&open["id"], "list_frames", json!({}));
+}
+
+#[test]
+fn a_client_that_hangs_up_ends_its_run() {
+    let (site, _release) = held_site();
+    let server = Http::start(&["--allow", &site.host()]);
+    let script = "export default ({ page, input }) => page.goto(input, { timeout: 0 })";
+    let running = server.open(
+        &format!("POST /{TOKEN}/run"),
+        &[],
+        &json!({ "script": script, "input": site.url("/") }).to_string(),
+    );
+    eventually("the run to be under way", || site.paths().pop());
+    assert_eq!(server.tasks_in_use(), 1);
+    drop(running);
+    eventually("the run to end", || (server.tasks_in_use() == 0).then_some(()));
+}
+
+#[test]
+fn it_outlives_a_crash_of_its_browser() {
+    let site = super::site();
+    let server = Http::start(&["--allow", &site.host()]);
+    let (task, page) = (server.new_task(), json!({ "url": site.url("/done.html") }));
+    let own_children = ["-P", &server.process.as_ref().unwrap().id().to_string()];
+    let browser = String::from_utf8(Command::new("pgrep").args(own_children).output().unwrap().stdout).unwrap();
+    kill_process(Pid::from_raw(browser.trim().parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+
+    server.fails(&task, "navigate", page.clone(), "browser");
+    server.ok(&task, "navigate", page.clone());
+    let script = "export default async ({ page, input }) => { await page.goto(input.url); return page.title() }";
+    assert_eq!(server.post("/run", &json!({ "script": script, "input": page })).1["data"]["value"], "Done");
+}
+
+#[test]
+fn an_mcp_client_that_only_listens_does_not_hold_up_the_stop() {
+    let server = Http::start(&[]);
+    let headers = ["Accept: application/json, text/event-stream", "Content-Type: application/json"];
+    let client = json!({ "name": "tests", "version": "0" });
+    let params = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client });
+    let hello = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params });
+    let answer = BufReader::new(server.open(&format!("POST /{TOKEN}/mcp"), &headers, &hello.to_string()));
+    let session = answer.lines().map(Result::unwrap).find(|line| line.starts_with("mcp-session-id")).unwrap();
+    let mut listening = BufReader::new(server.open(&format!("GET /{TOKEN}/mcp"), &[headers[0], &session], "")).lines();
+    assert_eq!(listening.next().unwrap().unwrap(), "HTTP/1.0 200 OK");
+    drop(server);
+    assert!(listening.all(|line| line.is_ok()));
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn long_results_come_in_parts_that_add_up() {
 #[test]
 fn tabs_and_contexts_keep_their_own_refs_and_cookies() {
     let (site, other) = (site(), site());
-    let mut mcp = Mcp::start(&["--allow", &site.host(), "--allow-eval"]);
+    let mut mcp = Mcp::start(&["--allow", &site.host(), "--allow-eval", "--max-result", "100"]);
     let page = json!({ "url": site.url("/form.html") });
     let cookie = json!({ "script": "document.cookie" });
     mcp.ok("navigate", page.clone());
@@ -164,6 +164,7 @@ fn tabs_and_contexts_keep_their_own_refs_and_cookies() {
     mcp.ok("navigate", page.clone());
 
     mcp.ok("eval_js", json!({ "script": "document.cookie = 'who=third'" }));
+    mcp.fails("eval_js", json!({ "script": "'x'.repeat(100)" }), "limit");
     mcp.ok("close", json!({}));
     mcp.ok("navigate", page);
     assert_eq!(mcp.ok("eval_js", cookie)["value"], "");

@@ -78,10 +78,8 @@ impl Operation for GetBrowserState {
     async fn run(self, agent: &Agent) -> Result<Report> {
         // A snapshot escapes whatever in a page's own text looks like this.
         static REF: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[(ref=e[0-9]+)\]").expect("the pattern is valid"));
-        let tab = agent.tab().await?;
-        let report = agent.describe(Report::new("Outlined the page."), tab).await;
-        let snapshot = Command::Snapshot { target: Target::page(tab), options: SnapshotOptions::default() };
-        let snapshot = payload!(Excerpt, agent.execute(snapshot).await?);
+        let (report, page) = (Report::new("Outlined the page."), Target::page(agent.tab().await?));
+        let (report, snapshot) = agent.outline(report, page, SnapshotOptions::default()).await?;
         let mut refs = Vec::new();
         let text = REF.replace_all(&snapshot.text, |found: &Captures| {
             refs.push(found[1].to_owned());

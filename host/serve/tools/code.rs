@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::command::{Command, Effect, Result, Target};
+use crate::command::{Code, Command, Effect, Error, Outcome, Result, Target};
 use crate::serve::agent::{Agent, payload};
 use crate::serve::report::Report;
 use crate::serve::tool::Operation;
@@ -43,7 +43,12 @@ impl Operation for EvalJs {
         let target = Target::page(agent.tab().await?);
         let eval = Command::Eval { target, source: self.script, argument: Value::Null, all: false };
         let value = payload!(Value, agent.execute(eval).await?);
-        let value = if value["$type"] == "undefined" { json!(null) } else { value };
+        let limit = agent.session.limits().result_bytes;
+        if value.to_string().len() > limit {
+            let message = format!("the value is over its limit of {limit} bytes (--max-result)");
+            return Err(Error::new(Code::Limit, message).with_outcome(Outcome::Completed));
+        }
+        let value = if value["$type"] == "undefined" { Value::Null } else { value };
         Ok(Report::new("Evaluated.").quoting("value", value))
     }
 }

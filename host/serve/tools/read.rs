@@ -41,9 +41,9 @@ impl Operation for Snapshot {
     async fn run(self, agent: &Agent) -> Result<Report> {
         let Self { element, interactive, changes, offset } = self;
         let target = element.or_page(agent).await?;
-        let report = agent.describe(Report::new(format!("Outlined {}.", name_of(&target))), target.tab).await;
+        let report = Report::new(format!("Outlined {}.", name_of(&target)));
         let options = SnapshotOptions { interactive, changes, offset, limit: Some(OUTLINE_LIMIT), aria: false };
-        let snapshot = payload!(Excerpt, agent.execute(Command::Snapshot { target, options }).await?);
+        let (report, snapshot) = agent.outline(report, target, options).await?;
         Ok(with_part(report, "snapshot", whole_lines(snapshot)))
     }
 }
