@@ -82,6 +82,7 @@ impl Shared {
             traffic: Default::default(),
             last_hop: None,
             routes: HashMap::new(),
+            early: HashMap::new(),
             last_snapshot: Default::default(),
             camera: Arc::default(),
         };

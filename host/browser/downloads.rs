@@ -44,6 +44,7 @@ impl Shared {
         let frame = tab.frame_by_key(&frame_id)?;
         (frame.pending, frame.requested) = (None, false);
         let site = site_of(&url).unwrap_or_else(|| frame.site.clone());
+        tab.watch.has_download = true;
         // A popup that only downloads is never listed.
         let (context, popup) = (tab.context, (tab.role == Role::Popup).then_some(tab.id));
         let shown_in = if popup.is_some() { tab.opener } else { Some(tab.id) };

@@ -191,7 +191,7 @@ impl<'a> Job<'a> {
             (Effect::Navigate, _) => Some(Ok(Reply::Navigated(Navigated { url, response: None }))),
             (Effect::Input, Outcome::Unknown | Outcome::Completed) => Some(Ok(Reply::Done)),
             _ => {
-                let message = format!("a {} dialog is open, and must be answered first", dialog.kind);
+                let message = format!("a dialog ({}) is open, and must be answered first", dialog.kind);
                 Some(Err(Error::new(Code::Rejected, message).note(format_args!("it says {:?}", dialog.message))))
             }
         }

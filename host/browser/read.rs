@@ -17,6 +17,9 @@ const REF: char = '\u{1}';
 const END: char = '\u{2}';
 const FRAME: char = '\u{3}';
 
+/// A list of changes of this many bytes is never too long.
+const SHORT: usize = 1000;
+
 impl Job<'_> {
     async fn try_read<T: DeserializeOwned>(
         &self,
@@ -131,7 +134,11 @@ impl Job<'_> {
             (kept.previous.clone(), kept.latest.clone())
         };
         let previous = previous.filter(|_| options.changes);
-        Ok(Excerpt::of(previous.map_or_else(|| latest.to_string(), |previous| changes(&previous, &latest)), range))
+        // When most of a page has changed, the page itself is the shorter account.
+        let changed = previous
+            .map(|previous| changes(&previous, &latest))
+            .filter(|changed| changed.len() <= latest.len().max(SHORT));
+        Ok(Excerpt::of(changed.unwrap_or_else(|| latest.to_string()), range))
     }
 
     async fn outline(&self, target: &Target, operation: &str, argument: Value) -> Result<String> {

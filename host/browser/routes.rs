@@ -1,6 +1,7 @@
 //! Paused requests: the navigation gate, and the requests that a script asked to answer itself.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::fetch::{
@@ -19,6 +20,8 @@ use super::job::Job;
 use super::state::Role;
 use super::traffic::{RawRequest, is_credential};
 use crate::command::{Code, Error, Event, Glob, Headers, Id, Result, RouteAnswer};
+
+const PATIENCE_WITH_PAGE: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -93,10 +96,35 @@ impl Heard<'_> {
     fn route_or_continue(&mut self, paused: Paused) {
         let context = self.tab().context;
         let is_wanted = self.state.contexts[&context].intercepts.iter().any(|glob| glob.matches(&paused.request.url));
-        let (link, key) = (self.link.clone(), paused.request_id);
+        let (link, id) = (self.link.clone(), self.tab);
         if !is_wanted {
-            return link.send(ContinueRequestParams::new(key));
+            return link.send(ContinueRequestParams::new(paused.request_id));
         }
+        let tab = self.tab();
+        let key = paused.network_id.clone();
+        if key.is_empty() || tab.traffic.request(&key).is_some_and(|known| known.url == paused.request.url) {
+            return self.route(link, paused);
+        }
+        // The page tells a request's true kind and identity a moment later. A worker never does.
+        tab.early.insert(key.clone(), (link.clone(), paused));
+        let driver = Arc::downgrade(self.driver);
+        tokio::spawn(async move {
+            tokio::time::sleep(PATIENCE_WITH_PAGE).await;
+            let driver = driver.upgrade()?;
+            let state = &mut driver.state.lock();
+            state.tab(id).ok()?;
+            Heard { driver: &driver, state, tab: id, link: &link }.route_early(&key)
+        });
+    }
+
+    pub fn route_early(&mut self, key: &str) -> Option<()> {
+        let (link, paused) = self.tab().early.remove(key)?;
+        self.route(link, paused);
+        Some(())
+    }
+
+    fn route(&mut self, link: Link, paused: Paused) {
+        let key = paused.request_id;
         let headers = paused.request.headers();
         let (mut request, site, is_readable) = self.describe(paused.request, &paused.frame_id, &paused.resource_type);
         let tab = self.tab();

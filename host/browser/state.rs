@@ -11,7 +11,7 @@ use super::dialogs::OpenDialog;
 use super::downloads::Download;
 use super::frames::Frame;
 use super::input::{Hands, Watch};
-use super::routes::Route;
+use super::routes::{Paused, Route};
 use super::traffic::Traffic;
 use crate::command::{Code, ContextOptions, Error, Event, Glob, Id, Result, Size, Topic};
 
@@ -109,6 +109,8 @@ pub(super) struct Tab {
     /// The last URL that the navigation gate judged.
     pub last_hop: Option<url::Url>,
     pub routes: HashMap<Id, Route>,
+    /// Requests that were paused before the page told of them, by the browser's id for them.
+    pub early: HashMap<String, (Link, Paused)>,
     pub last_snapshot: Snapshots,
     /// One capture at a time, so that none sees another's masks come off.
     pub camera: Arc<tokio::sync::Mutex<()>>,

@@ -221,7 +221,8 @@ impl Heard<'_> {
                 traffic.by_key.remove(&oldest.key);
             }
         }
-        self.report(&key, |exchange| Some(Event::Request { request: exchange.request.clone() }))
+        self.report(&key, |exchange| Some(Event::Request { request: exchange.request.clone() }));
+        self.route_early(&key)
     }
 
     fn on_wire_request(&mut self, event: NetworkEvent) -> Option<()> {
@@ -267,9 +268,14 @@ impl Heard<'_> {
 
     fn on_end(&mut self, event: NetworkEvent) -> Option<()> {
         if event.canceled {
-            for frame in &mut self.tab().frames {
-                frame.pending.take_if(|pending| *pending == event.request_id);
-            }
+            let tab = self.tab();
+            let was_navigation = tab
+                .frames
+                .iter_mut()
+                .any(|frame| frame.pending.take_if(|pending| *pending == event.request_id).is_some());
+            // A navigation that is dropped though it got content has become a download.
+            tab.watch.expects_download |= was_navigation
+                && tab.traffic.response(&event.request_id).is_some_and(|response| response.status == 200);
         }
         self.release_response(&event.request_id, true);
         self.tab().traffic.wires.remove(&event.request_id);

@@ -17,6 +17,8 @@ use super::{Bytes, Headers, StorageState};
 pub enum Property {
     InnerText,
     TextContent,
+    /// The text that selectors match: with shadow roots, without scripts and styles.
+    FullText,
     InnerHtml,
     /// For a document, all of it, with its doctype.
     OuterHtml,

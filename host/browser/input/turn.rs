@@ -19,7 +19,7 @@ use crate::command::{Button, Code, Error, Id, Outcome, Point, Result, Topic};
 
 /// How long a verdict may trail the input, when it comes from another process.
 const PATIENCE_WITH_VERDICT: Duration = Duration::from_secs(2);
-/// How long an action waits to be able to report the popup or file chooser that it caused.
+/// How long an action waits to be able to report the popup, file chooser or download that it caused.
 const PATIENCE_WITH_EFFECTS: Duration = Duration::from_secs(1);
 
 /// Where the pointer is and what is held down.
@@ -50,6 +50,8 @@ pub(in crate::browser) struct Watch {
     pub(super) drag: Option<Value>,
     /// File choosers that are not reported yet.
     pub choosers: usize,
+    pub expects_download: bool,
+    pub has_download: bool,
 }
 
 impl Watch {
@@ -60,6 +62,7 @@ impl Watch {
             data: Option<Value>,
         }
         match notice.read()? {
+            Fields { payload: Some(payload), .. } if payload == "download" => self.expects_download = true,
             Fields { payload: Some(payload), .. } => {
                 let landing = serde_json::from_str(&payload).ok()?;
                 // What misses after something has landed cannot be taken back.
@@ -233,7 +236,8 @@ impl Turn<'_> {
         let reported = job.driver.until(|state| {
             let is_loading =
                 state.tabs.range(newest_tab + 1..).any(|(_, tab)| tab.role == Role::Popup && tab.opener == Some(id));
-            Ok((!is_loading && state.tab(id)?.watch.choosers == 0).then_some(()))
+            let watch = &state.tab(id)?.watch;
+            Ok((!is_loading && watch.choosers == 0 && (watch.has_download || !watch.expects_download)).then_some(()))
         });
         job.spare(PATIENCE_WITH_EFFECTS, reported).await;
         Ok(())

@@ -7,11 +7,14 @@ import { controlOf } from './dom.ts';
 import { Failure } from './failure.ts';
 import { isTextField } from './fields.ts';
 import { attribute, isDocument, member, textContentOf } from './native.ts';
+import { inOnePass } from './pass.ts';
+import { textOf } from './select/text.ts';
 import { contentOf, type Root } from './tree.ts';
 
 export type Property =
   | 'innerText'
   | 'textContent'
+  | 'fullText'
   | 'innerHtml'
   | 'outerHtml'
   | 'value'
@@ -41,6 +44,8 @@ function readRaw(node: Root, property: Property): string | null {
       throw new Failure('invalid', `${markup(element)} is not an HTML element, so it has no inner text`);
     case 'textContent':
       return textContentOf(element);
+    case 'fullText':
+      return inOnePass(() => textOf(element));
     case 'innerHtml':
       return member(element, 'innerHTML');
     case 'value': {

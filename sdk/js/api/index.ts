@@ -37,7 +37,7 @@ async function newRequestContext({ timeout, ...given }: api.ContextOptions & api
   return Object.assign(context.request, { ownsContext: true });
 }
 
-const offered: typeof api = {
+const offered: Omit<typeof api, 'test' | 'expect'> = {
   chromium,
   devices,
   errors: { TimeoutError },

@@ -157,6 +157,11 @@ function onKey(event: Event): void {
   if (verdict !== 'landed') cancel(event);
 }
 
+/** The browser tells of a link's download only some time after the click. */
+function onNavigate(event: NavigateEvent): void {
+  if (armed && event.downloadRequest !== null) tabwardenVerdict('download');
+}
+
 function onClipboard(event: Event): void {
   if (!settings.clipboard) cancel(event);
 }
@@ -189,6 +194,7 @@ export function guardDocument(): void {
   listen();
   // Chromium skips the capture phase until a listener for it is added during the document's own life.
   addEventListener('tabwarden', () => {}, true);
+  navigation.addEventListener('navigate', onNavigate);
   // `document.open()` removes every listener.
   new MutationObserver(listen).observe(document, { childList: true });
 }

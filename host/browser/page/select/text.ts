@@ -38,7 +38,7 @@ const testFor = oncePerPass((pattern: Pattern): Test => {
 });
 
 /** All the text under a node, hidden or not: its children's, then its shadow root's. */
-const textOf = oncePerPass((root: Element | ShadowRoot): string => {
+export const textOf = oncePerPass((root: Element | ShadowRoot): string => {
   const special = holdersOf(SPECIAL);
   let text = '';
   const pending: Node[] = isElement(root) ? [root] : childNodesOf(root).reverse();
