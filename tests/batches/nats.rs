@@ -67,12 +67,13 @@ impl Drop for Nats {
 }
 
 fn spawn(folder: &Path, port: &str) -> Child {
+    let start = |program| {
+        Command::new(program)
+            .args(["--config", "nats.conf", "--addr", "127.0.0.1", "--port", port])
+            .current_dir(folder)
+            .stderr(File::create(folder.join("log")).unwrap())
+            .spawn()
+    };
     // Debian puts it where only root's PATH leads.
-    let program = Some("/usr/sbin/nats-server").filter(|path| Path::new(path).exists()).unwrap_or("nats-server");
-    Command::new(program)
-        .args(["--config", "nats.conf", "--addr", "127.0.0.1", "--port", port])
-        .current_dir(folder)
-        .stderr(File::create(folder.join("log")).unwrap())
-        .spawn()
-        .expect("nats-server should be installed")
+    start("nats-server").or_else(|_| start("/usr/sbin/nats-server")).expect("nats-server should be installed")
 }

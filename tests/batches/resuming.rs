@@ -61,6 +61,8 @@ fn a_change_to_what_the_batch_is_made_of_is_noticed() {
     shop.write("rows.csv", shop.read("rows.csv").replace(',', ";").replace('\n', "\r\n"));
     shop.write("order.mjs", shop.read("order.mjs") + "\n");
     shop.run(RESULTS).arg("--accept-script-change").finish().assert_status(0);
+    std::fs::remove_file(shop.path("results.jsonl")).unwrap();
+    shop.run(RESULTS).finish().assert_status(2).assert_stderr("delete results.jsonl.journal too");
     assert_eq!(shop.seen("order"), [1]);
 }
 

@@ -1,15 +1,16 @@
 //! Where each row's one result goes, and what earlier runs of the batch left there.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use tabwarden::Error;
 use tabwarden::command::Code;
 
-use super::journal::{Entry, Fingerprint, Journal, LineFile};
+use super::journal::{Entry, Fingerprint, Journal, LineFile, path_beside};
 use super::progress;
 use super::verdict::{Status, Verdict};
 
@@ -42,11 +43,16 @@ impl Results {
         let has_results = !file.is_empty()?;
         let no_journal =
             || format!("{name} is not empty, and has no journal beside it to say what it is the results of");
-        ensure!(!has_results || super::journal::path_beside(path).exists(), no_journal());
+        ensure!(!has_results || path_beside(path).exists(), no_journal());
         let journal = Journal::open(path)?;
-        let earlier = if is_new { None } else { results.replay_journal(&journal)? };
+        let earlier = results.replay_journal(&journal)?;
+        let may_have_acted = results.has_acted_at_all() || results.submitted.is_some();
+        if is_new && may_have_acted {
+            fs::remove_file(path)?;
+            bail!("{name} is gone, but its rows may have acted; to run them all anew, delete {name}.journal too");
+        }
 
-        if has_results || results.has_acted_at_all() || results.submitted.is_some() {
+        if has_results || may_have_acted {
             let earlier = earlier.with_context(no_journal)?;
             let afresh = "name another --results file to run every row anew";
             ensure!(earlier.rows == batch.rows, "the rows or --input have changed since {name} was begun; {afresh}");
