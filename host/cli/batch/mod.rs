@@ -53,7 +53,11 @@ impl RowFlags {
     /// Checks the whole row file. Each row also gets the fields of `shared`.
     pub fn read(&self, shared: Option<&Value>) -> Result<rows::Rows> {
         let path = self.each.as_ref().context("--each FILE is required")?;
-        tokio::task::block_in_place(|| rows::Rows::read(path, &self.layout, shared))
+        let rows = rows::Rows::read(path, &self.layout, shared)?;
+        if let Some(line) = rows.guessed_header {
+            progress::print(&format!("{}: the header is taken to be line {line}", path.display()));
+        }
+        Ok(rows)
     }
 
     /// The files that no script may reach.

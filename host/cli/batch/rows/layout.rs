@@ -82,10 +82,11 @@ impl Layout {
 }
 
 impl Sample {
-    /// How many records are as wide as a header of several cells.
+    /// How many records suit a header of several cells.
     fn fit(&self) -> usize {
-        let width = self.records.get(self.header).map_or(0, |header| header.cells.len());
-        self.records[self.header..].iter().filter(|record| width > 1 && record.cells.len() == width).count()
+        let Some(header) = self.records.get(self.header).filter(|header| header.cells.len() > 1) else { return 0 };
+        let suits = |record: &&Record| (record.width()..=record.cells.len()).contains(&header.width());
+        self.records[self.header..].iter().filter(suits).count()
     }
 
     fn has_doubtful_header(&self) -> bool {

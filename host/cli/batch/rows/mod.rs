@@ -38,6 +38,8 @@ pub struct Rows {
     /// The size as JSON, and the number, of the largest row.
     #[cfg_attr(not(feature = "queue"), expect(dead_code))]
     pub largest: (usize, u64),
+    /// The line that was taken for the header, if lines above it were passed over unasked.
+    pub guessed_header: Option<u64>,
 }
 
 impl Rows {
@@ -52,7 +54,8 @@ impl Rows {
             largest = largest.max((line.len(), count));
             copy.write_all(line.as_bytes()).context("cannot write the rows to a temporary file")
         };
-        parse(path, layout, keep).with_context(|| format!("cannot take rows from {}", path.display()))?;
+        let guessed_header =
+            parse(path, layout, keep).with_context(|| format!("cannot take rows from {}", path.display()))?;
         ensure!(count > 0, "{} has no rows", path.display());
         let mut copy = copy.into_inner()?;
         copy.rewind()?;
@@ -62,6 +65,7 @@ impl Rows {
             count,
             digest: format!("{:x}", digest.finalize()),
             largest,
+            guessed_header,
         })
     }
 }
@@ -77,7 +81,8 @@ impl Iterator for Rows {
     }
 }
 
-fn parse(path: &Path, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<()> {
+/// Gives [`Rows::guessed_header`].
+fn parse(path: &Path, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<Option<u64>> {
     ensure!(path.metadata()?.is_file(), "it is not a regular file");
     let source = Source { path, since_row: Rc::default() };
     let keep = |input| {
@@ -85,10 +90,12 @@ fn parse(path: &Path, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>
         keep(input)
     };
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("csv" | "tsv" | "txt") => table::read(&source, layout, keep),
+        Some("csv" | "tsv" | "txt") => {
+            table::read(&source, layout, keep).map(|line| (line > 1 && layout.header_line.is_none()).then_some(line))
+        }
         Some("json" | "jsonl" | "ndjson") if layout.is_given() => bail!("--separator and --header-line are for CSV"),
-        Some("jsonl" | "ndjson") => json::read_lines(source.open()?, keep),
-        Some("json") => json::read_array(source.open()?, keep),
+        Some("jsonl" | "ndjson") => json::read_lines(source.open()?, keep).map(|()| None),
+        Some("json") => json::read_array(source.open()?, keep).map(|()| None),
         _ => bail!("its name must end in .csv, .tsv, .jsonl or .json"),
     }
 }

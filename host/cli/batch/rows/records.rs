@@ -23,6 +23,11 @@ impl Record {
         self.cells.iter().map(|cell| cell.text.trim()).filter(|text| !text.is_empty())
     }
 
+    /// How many cells it has, without the empty ones at its end.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.text.trim().is_empty()).map_or(0, |last| last + 1)
+    }
+
     pub fn is_blank(&self) -> bool {
         self.filled().next().is_none()
     }

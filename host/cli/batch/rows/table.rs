@@ -7,16 +7,16 @@ use serde_json::{Map, Value};
 
 use super::records::{Record, Records};
 use super::{Layout, Source};
-use crate::cli::terminal;
 
 const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 const LONGEST_UNIT: usize = 5;
 
-pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<()> {
+/// Gives the line of the header.
+pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) -> Result<()>) -> Result<u64> {
     let (separator, header_line) = layout.find(source)?;
     let records = Records::new(source.open()?, separator, header_line)?;
     let mut records = records.filter(|record| !record.as_ref().is_ok_and(Record::is_blank));
-    let Some(first) = records.next().transpose()? else { return Ok(()) };
+    let Some(first) = records.next().transpose()? else { return Ok(header_line) };
     let header = Header::new(&first).with_context(|| format!("line {}", first.line))?;
     for (index, record) in records.enumerate() {
         let record = record?;
@@ -26,10 +26,7 @@ pub fn read(source: &Source<'_>, layout: &Layout, mut keep: impl FnMut(Value) ->
         }
         header.row(record).and_then(&mut keep).with_context(|| format!("line {line}"))?;
     }
-    if header.line > 1 && layout.header_line.is_none() {
-        terminal::print(&format!("{}: the header is taken to be line {}", source.path.display(), header.line));
-    }
-    Ok(())
+    Ok(header.line)
 }
 
 /// What spreadsheets put among their rows, and what no script should act on.
@@ -62,8 +59,7 @@ impl Header {
         for name in record.filled() {
             ensure!(seen.insert(name), "two columns are named {name:?}");
         }
-        let mut names: Vec<_> = record.cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
-        while names.pop_if(|name| name.is_empty()).is_some() {}
+        let names = record.cells[..record.width()].iter().map(|cell| cell.text.trim().to_owned()).collect();
         Ok(Self { line: record.line, names, is_spaced: record.is_spaced() })
     }
 

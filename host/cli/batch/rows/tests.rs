@@ -25,7 +25,7 @@ fn a_file_gives_the_same_rows_however_it_was_saved() {
         ("a.csv", "sep=|\nid|sum\n007|1,50\n8|2,00\n"),
         ("a.csv", "\nid;sum;;\n\n007;1,50;;\n;;;\n8;2,00\n \n"),
         ("a.csv", "Orders\nid;sum\n007;1,50\n8;2,00\n"),
-        ("a.csv", "Orders, by id\n\nid;sum\n007;1,50\n8;2,00\n"),
+        ("a.csv", "Orders, by id, May\n\nid;sum\n007;1,50\n8;2,00\n"),
         ("a.csv", "Orders;\nMade today;\n;\nid;sum\n007;1,50\n8;2,00\n"),
         ("a.csv", "id, sum\n007, \"1,50\"\n8 , \"2,00\" \n"),
         ("a.jsonl", "\u{feff}{\"id\":\"007\",\"sum\":\"1,50\"}\r\n\r\n{\"id\":\"8\",\"sum\":\"2,00\"}"),
