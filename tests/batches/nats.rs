@@ -3,8 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use tempfile::TempDir;
+use tokio::net::TcpSocket;
 
 use super::shop::Shop;
 use crate::support::{Run, Running, eventually};
@@ -25,13 +27,19 @@ impl Nats {
         nats
     }
 
-    pub fn kill(&mut self) {
+    fn kill(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
 
-    /// Starts a killed server again, with its data and on its port.
-    pub fn revive(&mut self) {
+    /// Kills the server, and after `outage` starts it again, with its data and on its port.
+    pub fn restart_after(&mut self, outage: Duration) {
+        self.kill();
+        // Nothing else may be given the port meanwhile.
+        let placeholder = TcpSocket::new_v4().unwrap();
+        placeholder.set_reuseaddr(true).and_then(|()| placeholder.bind(self.address.parse().unwrap())).unwrap();
+        std::thread::sleep(outage);
+        drop(placeholder);
         self.process = spawn(self.folder.path(), self.address.rsplit(':').next().unwrap());
         self.wait_until_ready();
     }

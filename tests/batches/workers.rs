@@ -26,9 +26,7 @@ fn every_row_has_one_result_though_a_worker_the_server_and_the_submitter_die() {
     shop.wait_for("order", 3);
     doomed.signal(Signal::KILL);
     shop.wait_for_results(2);
-    nats.kill();
-    std::thread::sleep(LONGER_THAN_A_LEASE);
-    nats.revive();
+    nats.restart_after(LONGER_THAN_A_LEASE);
     // All but rows 2 and 3 end. The lease on row 3 has run out, but its worker is alive.
     shop.wait_for_results(22);
     submitter.signal(Signal::KILL);

@@ -116,9 +116,16 @@ impl Worker {
         let revision = match self.queue.record(batch, row).await {
             Ok(None) => 0,
             Ok(Some((Record::Acting(hold), revision))) if !self.intake.is_held(hold).await => revision,
+            // Its first worker is alive, and will end it.
             Ok(Some((Record::Acting(_), _))) => return Ok(()),
-            Ok(Some((Record::Ended(_) | Record::EndedInObject(_), _))) => return Ok(lease.finish().await),
-            Err(error) => return Ok(say(&format!("left to other workers: {error:#}"))),
+            Ok(Some((Record::Ended(_) | Record::EndedInObject(_), _))) => {
+                lease.finish().await;
+                return Ok(());
+            }
+            Err(error) => {
+                say(&format!("left to other workers: {error:#}"));
+                return Ok(());
+            }
         };
         let claim =
             Claim { queue: self.queue.clone(), batch, row, hold: lease.id, revision: Arc::new(revision.into()) };

@@ -98,7 +98,7 @@ impl Sample {
         let could_be_a_title = next.is_some_and(|next| {
             is_apart(header, next)
                 && !has_data(next)
-                && (header.cells.len() == 1 || header.is_spaced() > next.is_spaced())
+                && (header.cells.len() == 1 || (header.is_spaced() && !next.is_spaced()))
         });
         // `Orders`, then `url`, then the URLs.
         let below = &self.records[self.header + 1..];
