@@ -1,1 +1,33 @@
-//! Tests: languages.
+//! Guests in each language, built from source; the commands that help to write them; and embedding.
+
+mod commands;
+mod embedding;
+mod examples;
+mod projects;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::support::repo;
+
+/// Runs `command` to its end, checks that it succeeded, and gives its stdout.
+#[track_caller]
+fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success(), "{command:?} failed:\n{stdout}{stderr}");
+    stdout.into_owned()
+}
+
+/// Builds an example, and gives its component.
+#[track_caller]
+fn build(language: &str, name: Option<&str>) -> PathBuf {
+    succeed(Command::new(repo("guest-examples").join(language).join("build.sh")).args(name)).trim().into()
+}
+
+/// A command that runs with the tools of these languages.
+fn with_toolchains(languages: &[&str], program: &str) -> Command {
+    let mut command = Command::new(repo("scripts/guest-toolchains.sh"));
+    command.args(languages).args(["--", program]);
+    command
+}

@@ -1,0 +1,1 @@
+SCRIPT := script.ts
