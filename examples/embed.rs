@@ -46,7 +46,8 @@ const BUY: &str = "export default async ({ page, input }) => {
 const SPIN: &str = "export default () => { for (;;); }";
 
 fn users(shop: &Site) -> [User; 4] {
-    let user = |name, script, policy| User { name, script, policy, limits: Limits::default(), approver: Rule::default() };
+    let user =
+        |name, script, policy| User { name, script, policy, limits: Limits::default(), approver: Rule::default() };
     let asking = Policy { ask: vec![shop.clone()], ..Policy::default() };
     let reading = Policy { allow_read: vec![shop.clone()], ..Policy::default() };
     let brief = Limits { cpu: Duration::from_millis(500), ..Limits::default() };

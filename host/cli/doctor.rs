@@ -119,7 +119,8 @@ async fn c() -> Finding {
 }
 
 async fn make() -> Finding {
-    let missing = "new projects are built with make, which is missing\nsudo apt install make, or: xcode-select --install";
+    let missing =
+        "new projects are built with make, which is missing\nsudo apt install make, or: xcode-select --install";
     Ok(version("make").await.ok_or(missing)?)
 }
 

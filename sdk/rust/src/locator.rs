@@ -98,7 +98,7 @@ impl Locator {
 
     /// Chooses the option of a `<select>` that has this value or label, and gives the chosen values.
     pub fn select_option(&self, option: &str) -> Result<Vec<String>, Error> {
-let choice = Choice { value_or_label: Some(option.to_owned()), value: None, label: None, index: None };
+        let choice = Choice { value_or_label: Some(option.to_owned()), value: None, label: None, index: None };
         Ok(input::select(self.tab, &self.selector, &[choice], &self.options).wait()?)
     }
 
@@ -109,7 +109,7 @@ let choice = Choice { value_or_label: Some(option.to_owned()), value: None, labe
 
     /// Gives a file input these files, from a folder that `--dir` grants.
     pub fn set_input_files(&self, paths: &[&str]) -> Result<(), Error> {
-let files = Vec::from_iter(paths.iter().map(|&path| upload::File::Path(path.to_owned())));
+        let files = Vec::from_iter(paths.iter().map(|&path| upload::File::Path(path.to_owned())));
         Ok(upload::set_files(self.tab, &self.selector, &files, &self.options).wait()?)
     }
 }
@@ -118,13 +118,13 @@ let files = Vec::from_iter(paths.iter().map(|&path| upload::File::Path(path.to_o
 impl Locator {
     /// Waits until it is in `state`: `visible`, `hidden`, `enabled`, `checked` and so on.
     pub fn wait_for(&self, state: &str) -> Result<(), Error> {
-self.start_wait_for(state).wait()
+        self.start_wait_for(state).wait()
     }
 
     /// Starts to wait until it is in `state`.
     pub fn start_wait_for(&self, state: &str) -> Pending<()> {
-let operation = read::wait_for(self.tab, &self.selector, state, &self.options);
-Pending::new(operation.id(), move || operation.wait())
+        let operation = read::wait_for(self.tab, &self.selector, state, &self.options);
+        Pending::new(operation.id(), move || operation.wait())
     }
 
     /// Whether it is in `state` now.
@@ -134,24 +134,24 @@ Pending::new(operation.id(), move || operation.wait())
 
     /// How many match now.
     pub fn count(&self) -> Result<u32, Error> {
-let options = options::with(&self.options, "limit", 0.into());
-Ok(read::query(self.tab, &self.selector, "innerText", &options).wait()?.count)
+        let options = options::with(&self.options, "limit", 0.into());
+        Ok(read::query(self.tab, &self.selector, "innerText", &options).wait()?.count)
     }
 
     /// Its rendered text.
     pub fn inner_text(&self) -> Result<String, Error> {
-self.property("innerText")
+        self.property("innerText")
     }
 
     /// The rendered text of all that match now.
     pub fn all_inner_texts(&self) -> Result<Vec<String>, Error> {
-let matches = read::query(self.tab, &self.selector, "innerText", &self.options).wait()?;
-Ok(matches.values.into_iter().map(Option::unwrap_or_default).collect())
+        let matches = read::query(self.tab, &self.selector, "innerText", &self.options).wait()?;
+        Ok(matches.values.into_iter().map(Option::unwrap_or_default).collect())
     }
 
     /// A field's value.
     pub fn input_value(&self) -> Result<String, Error> {
-self.property("value")
+        self.property("value")
     }
 
     /// An attribute, if it has it.
