@@ -8,7 +8,7 @@ mod projects;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::support::repo;
+use crate::support::{cache_dir, repo};
 
 /// Runs `command` to its end, checks that it succeeded, and gives its stdout.
 #[track_caller]
@@ -19,10 +19,15 @@ fn succeed(command: &mut Command) -> String {
     stdout.into_owned()
 }
 
-/// Builds an example, and gives its component.
+/// Builds and compiles an example, and gives its component.
 #[track_caller]
 fn build(language: &str, name: Option<&str>) -> PathBuf {
-    succeed(Command::new(repo("guest-examples").join(language).join("build.sh")).args(name)).trim().into()
+    let printed = succeed(Command::new(repo("guest-examples").join(language).join("build.sh")).args(name));
+    let component = PathBuf::from(printed.trim());
+    // On a loaded machine, compiling Python could outlast what a `Run` calls a hang.
+    let mut inspect = Command::new(env!("CARGO_BIN_EXE_tabwarden"));
+    succeed(inspect.arg("inspect").arg(&component).env("TABWARDEN_CACHE", cache_dir()));
+    component
 }
 
 /// A command that runs with the tools of these languages.
