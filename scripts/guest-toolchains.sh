@@ -31,9 +31,9 @@ apt_install() {
     advice=$1
     shift
     has apt-get || fail "$advice"
-    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-    alone $sudo apt-get update -qq || true # One stale source must not stop what the others can provide.
-    alone $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" || fail "$advice"
+    as_root=$(if [ "$(id -u)" = 0 ]; then echo env; else echo sudo; fi)
+    alone "$as_root" apt-get update -qq || true # One stale source must not stop what the others can provide.
+    alone "$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" || fail "$advice"
 }
 
 # pip_install PROGRAM VERSION
