@@ -8,7 +8,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::browser::Launch;
 use crate::command::Result;
-use crate::guest::{Engine, Script, cache_folder};
+use crate::guest::{Engine, Script, cache_folder, private_folder};
 use crate::limits::Limits;
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
@@ -59,6 +59,16 @@ impl Host {
     /// Keeps pages away from a server of your own on this machine, whatever their policy grants.
     pub fn reserve_port(&self, port: u16) {
         self.launcher.network.reserve_port(port);
+    }
+
+    /// The browser program that this host starts.
+    pub fn browser_path(&self) -> Result<PathBuf> {
+        self.launcher.launch.program()
+    }
+
+    /// Where compiled scripts are kept. None if that folder cannot be made, or others can write to it.
+    pub fn cache_folder() -> Option<PathBuf> {
+        private_folder()
     }
 
     /// Ends the browser now and removes its profile. A later command starts another.

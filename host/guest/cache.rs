@@ -41,7 +41,7 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
 }
 
 /// The cache's folder, if nobody but the user can write there.
-fn private_folder() -> Option<PathBuf> {
+pub(crate) fn private_folder() -> Option<PathBuf> {
     let folder = cache_folder()?;
     DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
     let metadata = folder.metadata().ok()?;

@@ -4,6 +4,7 @@ mod bindings;
 mod cache;
 mod folder;
 mod glue;
+mod imports;
 mod javascript;
 mod link;
 mod meter;
@@ -19,7 +20,7 @@ use tokio::sync::OnceCell;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Config, Store};
 
-pub(crate) use cache::cache_folder;
+pub(crate) use cache::{cache_folder, private_folder};
 pub use script::Script;
 
 use crate::command::{Code, Error, Result};

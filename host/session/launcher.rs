@@ -9,7 +9,7 @@ use crate::command::Result;
 use crate::network::Network;
 
 pub(crate) struct Launcher {
-    launch: Launch,
+    pub launch: Launch,
     running: Mutex<Option<Arc<Browser>>>,
     pub network: Network,
 }

@@ -18,7 +18,7 @@ pub struct BrowserFlags {
     pub headed: bool,
     /// Turn off the browser's own sandbox
     #[arg(long)]
-    no_sandbox: bool,
+    pub no_sandbox: bool,
     /// An HTTP proxy to go through, as http://user:password@host:port [default: $HTTPS_PROXY]
     #[arg(long, value_name = "URL")]
     proxy: Option<String>,
