@@ -12,6 +12,7 @@ demo:
 
 test: lint
 	@scripts/setup.sh test-browsers test-tools
+	@scripts/guest-toolchains.sh rust python c
 	cargo test --locked --no-fail-fast
 
 lint:
@@ -22,6 +23,7 @@ lint:
 	shellcheck $(SHELL_SCRIPTS)
 	$(RUFF) format --check
 	$(RUFF) check
+	scripts/lint-guests.sh
 	cargo clippy --locked --all-targets -- --deny warnings
 
 format:
@@ -29,6 +31,7 @@ format:
 	cargo fmt --all
 	npx biome check --write
 	$(RUFF) format
+	scripts/lint-guests.sh --fix
 
 # For example: make bench ARGS='--peers tabwarden,playwright --rounds 3 apps'. ARGS=--help lists the options.
 bench:

@@ -3,10 +3,11 @@
 mod commands;
 mod embedding;
 mod examples;
-mod projects;
 
 use std::path::PathBuf;
 use std::process::Command;
+
+use parking_lot::Mutex;
 
 use crate::support::{cache_dir, repo};
 
@@ -22,6 +23,9 @@ fn succeed(command: &mut Command) -> String {
 /// Builds and compiles an example, and gives its component.
 #[track_caller]
 fn build(language: &str, name: Option<&str>) -> PathBuf {
+    // Several tests use each example, and two runs of make would write the same files.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let printed = succeed(Command::new(repo("guest-examples").join(language).join("build.sh")).args(name));
     let component = PathBuf::from(printed.trim());
     // On a loaded machine, compiling Python could outlast what a `Run` calls a hang.
