@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::browser::Launch;
-use crate::command::Result;
-use crate::guest::{Engine, Script, cache_folder, private_folder};
+use crate::command::{Code, Error, Result};
+use crate::guest::{Engine, Entry, Script, TestAttempt, TestCase, TestOutcome, cache_folder, private_folder};
 use crate::limits::Limits;
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
@@ -51,7 +52,27 @@ impl Host {
         // The first tab opens while the guest loads. If that fails, the first command says why.
         let warming = session.clone();
         let _warming = AbortOnDropHandle::new(tokio::spawn(async move { warming.warm().await }));
-        let result = self.engine.run(script, session, input).await;
+        self.run_recorded(script, session, Entry::Run(input)).await
+    }
+
+    /// Lists the tests of a spec file or component, by loading it in a fresh sandbox. That opens no tab.
+    pub async fn tests(&self, script: &Script, session: &Session) -> Result<Vec<TestCase>> {
+        read_report(self.engine.run(script, session, Entry::ListTests).await?)
+    }
+
+    /// Runs the test called `name` in a fresh sandbox. A test that fails gives an error.
+    pub async fn run_test(
+        &self,
+        script: &Script,
+        session: &Session,
+        name: &str,
+        attempt: &TestAttempt,
+    ) -> Result<TestOutcome> {
+        read_report(self.run_recorded(script, session, Entry::Test(name, attempt)).await?)
+    }
+
+    async fn run_recorded(&self, script: &Script, session: &Session, entry: Entry<'_>) -> Result<Value> {
+        let result = self.engine.run(script, session, entry).await;
         let recorded = session.record_end(&result);
         result.and_then(|value| recorded.map(|()| value))
     }
@@ -75,6 +96,11 @@ impl Host {
     pub fn close(&self) {
         self.launcher.close();
     }
+}
+
+/// A spec that calls `process.exit` gives something else than its report.
+fn read_report<T: DeserializeOwned>(report: Value) -> Result<T> {
+    serde_json::from_value(report).map_err(|_| Error::new(Code::Script, "the script exited before its tests ended"))
 }
 
 /// How a [`Host`] finds, starts and connects its browser.

@@ -25,7 +25,7 @@ mod session;
 
 pub use async_trait::async_trait;
 pub use command::{Command, Error, Reply, Result};
-pub use guest::Script;
+pub use guest::{Script, Sequence, TestAttempt, TestCase, TestOutcome};
 pub use host::{Host, HostBuilder};
 pub use limits::Limits;
 pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};

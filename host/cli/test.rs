@@ -1,10 +1,181 @@
-//! `tabwarden test`.
+//! `tabwarden test`
 
-#[derive(clap::Args)]
-pub struct Test {}
+mod find;
+mod junit;
+mod plan;
+mod report;
+mod runner;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use regex::{Regex, RegexBuilder};
+use tabwarden::command::Code;
+use tabwarden::{Error, Host, Limits, Site};
+use url::Url;
+
+use super::batch::jobs;
+use super::flags::{BrowserFlags, GrantFlags, LimitFlags, time};
+use super::served_folder::serve;
+use super::terminal;
+use find::Found;
+use plan::{Filter, Plan, Spec};
+use report::Tally;
+use runner::Runner;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+const EXAMPLES: &str = "\
+Examples:
+  tabwarden test
+  tabwarden test checkout.spec.ts --grep 'gift card'
+  tabwarden test --base-url http://localhost:3000 --allow localhost:3000 --junit results.xml
+
+A project's fixtures/ folder is served, granted, and made the base for relative URLs.
+Nobody is asked: what no grant covers is denied.";
+
+/// Run the tests in spec files and components, each in a fresh sandbox and context
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Test {
+    /// Files, or folders to search for *.test.*, *.spec.* and *.wasm [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose file, name or tags match a regular expression, in any letter case
+    #[arg(long, short, value_name = "PATTERN", value_parser = pattern)]
+    grep: Option<Regex>,
+    /// Leave out the tests that match
+    #[arg(long, value_name = "PATTERN", value_parser = pattern)]
+    grep_invert: Option<Regex>,
+    /// Print the tests' names, and run none
+    #[arg(long, conflicts_with_all = ["junit", "trace"])]
+    list: bool,
+    /// Tests to run at once [default: the number of processors]
+    #[arg(long, short = 'j', visible_alias = "jobs", value_name = "N", value_parser = jobs())]
+    workers: Option<u16>,
+    /// Time for one test, which a spec may change within --timeout [default: --timeout if given, else 30s]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    test_timeout: Option<Duration>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Serve this folder in place of the project's fixtures/
+    #[arg(long, value_name = "DIR")]
+    serve: Option<PathBuf>,
+    /// Serve nothing, and resolve relative URLs against this one. It grants nothing
+    #[arg(long, value_name = "URL", conflicts_with = "serve")]
+    base_url: Option<Url>,
+    /// Write a trace of each test into a folder
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
+    /// Start each test with the granted sites' cookies and storage from a storageState file
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    grants: GrantFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
 
 impl Test {
-    pub async fn execute(self) -> anyhow::Result<()> {
-        anyhow::bail!("not built yet")
+    pub async fn execute(self) -> Result<()> {
+        let host = self.browser.host()?;
+        let all_passed = self.run(&host).await?;
+        drop(host);
+        if !all_passed {
+            // The tally has said it all, and stays the last line.
+            std::process::exit(1);
+        }
+        Ok(())
     }
+
+    async fn run(&self, host: &Host) -> Result<bool> {
+        let started = Instant::now();
+        if !self.list {
+            // A browser that cannot start is reported by the first test that needs one.
+            host.warm().ok();
+        }
+        let runner = self.runner(host)?;
+        let found = find::specs(&self.paths)?;
+        let mut junit = self.junit.as_deref().map(junit::create).transpose()?;
+        let filter = Filter { wanted: self.grep.as_ref(), unwanted: self.grep_invert.as_ref() };
+        let Plan { tests, broken } = Plan::new(&runner, self.specs(found).await?, &filter).await?;
+        broken.iter().for_each(report::print_failure);
+        if tests.is_empty() && broken.is_empty() {
+            return Err(Error::new(Code::Script, "no test was found").note(filter.advice()).into());
+        }
+        if self.list {
+            tests.iter().try_for_each(|test| print(&test.title()))?;
+            return Ok(broken.is_empty());
+        }
+
+        let finished = runner.run(&tests).await?;
+        finished.iter().for_each(report::print_failure);
+        let results = Vec::from_iter(broken.into_iter().chain(finished));
+        let write = |file: &mut File| file.write_all(junit::document(&results, started.elapsed()).as_bytes());
+        junit.as_mut().map(write).transpose().context("cannot write the JUnit file")?;
+        let tally = Tally::of(&results);
+        terminal::print("");
+        print(&tally.to_string())?;
+        Ok(tally.failed == 0)
+    }
+
+    fn runner(&self, host: &Host) -> Result<Runner> {
+        if let Some(folder) = &self.trace {
+            fs::create_dir_all(folder).with_context(|| format!("cannot keep traces in {}", folder.display()))?;
+        }
+        let usual_timeout = self.limits.over(Limits { timeout: DEFAULT_TIMEOUT, ..Limits::default() }).timeout;
+        let processors = || std::thread::available_parallelism().map_or(1, |count| count.get() as u16);
+        Ok(Runner {
+            host: host.clone(),
+            policy: self.grants.to_policy()?,
+            limits: self.limits.to_limits(),
+            timeout: self.test_timeout.unwrap_or(usual_timeout),
+            workers: self.workers.unwrap_or_else(processors),
+            state: self.state.clone(),
+            traces: self.trace.clone(),
+            protected: self.own_files(),
+            screenshots: Default::default(),
+        })
+    }
+
+    /// The files that no test may reach.
+    fn own_files(&self) -> Vec<PathBuf> {
+        [&self.grants.policy, &self.state, &self.trace, &self.junit].into_iter().flatten().cloned().collect()
+    }
+
+    /// Gives each file its base URL, with one server for each folder that is served.
+    async fn specs(&self, found: Vec<Found>) -> Result<Vec<Spec>> {
+        let mut servers = HashMap::new();
+        let mut specs = Vec::new();
+        for file in found {
+            let fixtures = Some(file.project.join(find::FIXTURES)).filter(|folder| folder.is_dir());
+            let served = match self.serve.clone().or(fixtures).filter(|_| self.base_url.is_none()) {
+                Some(folder) => {
+                    if !servers.contains_key(&folder) {
+                        servers.insert(folder.clone(), serve(&folder, self.own_files()).await?);
+                    }
+                    servers.get(&folder).cloned()
+                }
+                None => None,
+            };
+            specs.push(Spec::new(file, served.as_ref().and_then(Site::of), served.or(self.base_url.clone()))?);
+        }
+        Ok(specs)
+    }
+}
+
+fn pattern(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text).case_insensitive(true).build()
+}
+
+fn print(line: &str) -> Result<()> {
+    writeln!(io::stdout(), "{}", tabwarden::printable(line)).context("cannot print the result")
 }

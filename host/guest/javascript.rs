@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
 use wasmtime::component::{InstancePre, Linker};
 use wasmtime::{Store, Trap};
 
 use super::folder::Folder;
 use super::link::{self, Failure, Job};
 use super::state::Guest;
-use super::{Script, limit, script};
+use super::{Entry, Script, TestAttempt, limit, script};
 use crate::command::{Error, Result};
 use crate::limits::Limits;
 
@@ -19,7 +20,7 @@ pub(super) const RUNNER_DIGEST: &str = env!("RUNNER_DIGEST");
 const MEMORY_PER_SOURCE_BYTE: usize = 32;
 
 /// The modules that the runner supplies.
-const BUILT_IN: [&str; 3] = ["playwright", "playwright-core", "tabwarden"];
+const BUILT_IN: [&str; 5] = ["@playwright/test", "playwright", "playwright/test", "playwright-core", "tabwarden"];
 /// Those of Node's, which may be named with or without `node:`.
 const BUILT_IN_NODE: [&str; 10] =
     ["assert", "assert/strict", "buffer", "fs", "fs/promises", "path", "process", "timers/promises", "url", "util"];
@@ -27,6 +28,8 @@ const BUILT_IN_NODE: [&str; 10] =
 /// A script's modules, linked.
 pub(super) struct Program {
     path: String,
+    /// What its modules are named from, with a last slash.
+    folder: String,
     code: String,
     /// JSON from which the runner tells the file and line of a place in `code`.
     origins: String,
@@ -40,7 +43,7 @@ impl Program {
         let source =
             str::from_utf8(script.as_bytes()).map_err(|_| Error::invalid(format!("{name} is not UTF-8 text")))?;
         let (max_bytes, too_large) = source_limit(limits);
-        let folder = script.path().and_then(Path::parent).map(|root| Ok((root, Folder::open(root, max_bytes)?)));
+        let folder = script.folder().map(|root| Ok((root, Folder::open(root, max_bytes)?)));
         let folder = folder
             .transpose()
             .map_err(|error: std::io::Error| Error::invalid(format!("cannot open the folder of {name}: {error}")))?;
@@ -54,7 +57,8 @@ impl Program {
         let places = bundle.origins.iter().map(|at| (at.line, at.column, at.file, at.source_line));
         let origins = serde_json::to_string(&(&bundle.names, Vec::from_iter(places))).unwrap_or_default();
         let path = entry.display().to_string();
-        Ok(Self { path, code: bundle.code, origins, files: bundle.imported, source_bytes: bundle.source_bytes })
+        let folder = script.folder().map(|folder| folder.join("").display().to_string()).unwrap_or_default();
+        Ok(Self { path, folder, code: bundle.code, origins, files: bundle.imported, source_bytes: bundle.source_bytes })
     }
 
     pub fn check_size(&self, limits: &Limits) -> Result<()> {
@@ -97,13 +101,23 @@ pub(super) async fn call(
     store: &mut Store<Guest>,
     runner: &InstancePre<Guest>,
     program: &Program,
-    input: &str,
+    entry: Entry<'_>,
 ) -> wasmtime::Result<Result<String, String>> {
+    let (export, input) = match entry {
+        Entry::Run(input) => ("start", input.to_string()),
+        Entry::ListTests => ("test", "null".into()),
+        Entry::Test(name, TestAttempt { timeout, retry, worker }) => {
+            let timeout = timeout.as_secs_f64() * 1000.0;
+            ("test", json!({ "name": name, "timeout": timeout, "retry": retry, "worker": worker }).to_string())
+        }
+    };
     let Err(error): wasmtime::Result<std::convert::Infallible> = async {
         let instance = runner.instantiate_async(&mut *store).await?;
-        let start = instance.get_typed_func::<(&str, &str, &str, &str), ()>(&mut *store, "start")?;
+        let start = instance.get_typed_func::<(&str, &str, &str, &str, &str), ()>(&mut *store, export)?;
         let step = instance.get_typed_func::<(), ()>(&mut *store, "step")?;
-        start.call_async(&mut *store, (&program.path, &program.code, &program.origins, input)).await?;
+        start
+            .call_async(&mut *store, (&program.path, &program.folder, &program.code, &program.origins, &input))
+            .await?;
         loop {
             step.call_async(&mut *store, ()).await?;
         }

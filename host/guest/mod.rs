@@ -11,6 +11,7 @@ mod meter;
 mod operations;
 mod output;
 mod script;
+mod specs;
 mod state;
 
 use std::sync::{Arc, OnceLock};
@@ -22,6 +23,7 @@ use wasmtime::{Config, Store};
 
 pub(crate) use cache::{cache_folder, private_folder};
 pub use script::Script;
+pub use specs::{Sequence, TestAttempt, TestCase, TestOutcome};
 
 use crate::command::{Code, Error, Result};
 use crate::limits::Limits;
@@ -53,6 +55,17 @@ enum Prepared {
     Component(Arc<ScriptPre<Guest>>),
 }
 
+/// What a fresh instance is asked to do. Each gives JSON.
+#[derive(Clone, Copy)]
+pub(crate) enum Entry<'a> {
+    /// The script's job, with its input.
+    Run(&'a Value),
+    /// A list of [`TestCase`].
+    ListTests,
+    /// The test of this name, for its [`TestOutcome`].
+    Test(&'a str, &'a TestAttempt),
+}
+
 impl Engine {
     /// Makes an engine. It compiles nothing yet.
     pub fn new() -> Result<Self> {
@@ -75,7 +88,7 @@ impl Engine {
     }
 
     /// Runs `script` to its end, or to one of the session's limits. Dropping the future ends it.
-    pub async fn run(&self, script: &Script, session: &Session, input: &Value) -> Result<Value> {
+    pub async fn run(&self, script: &Script, session: &Session, entry: Entry<'_>) -> Result<Value> {
         let limits = session.limits();
         let (guest, operations) = Guest::new(session);
         let mut store = meter::store(&self.0.wasmtime, guest);
@@ -85,7 +98,7 @@ impl Engine {
                 program.files().try_for_each(|file| session.check_import(file))?;
             }
             let _ticking = self.0.ticker.start()?;
-            meter::within_cpu(limits.cpu, call(&mut store, &prepared, input.to_string())).await?
+            meter::within_cpu(limits.cpu, call(&mut store, &prepared, entry)).await?
         };
         let result = tokio::select! {
             biased;
@@ -161,11 +174,16 @@ impl Prepared {
 }
 
 /// Instantiates a guest and calls it, for its result as JSON.
-async fn call(store: &mut Store<Guest>, prepared: &Prepared, input: String) -> Result<String> {
-    let returned = match prepared {
-        Prepared::JavaScript { runner, program } => javascript::call(store, runner, program, &input).await,
-        Prepared::Component(component) => {
+async fn call(store: &mut Store<Guest>, prepared: &Prepared, entry: Entry<'_>) -> Result<String> {
+    let returned = match (prepared, entry) {
+        (Prepared::JavaScript { runner, program }, _) => javascript::call(store, runner, program, entry).await,
+        (Prepared::Component(component), Entry::Run(input)) => {
+            let input = input.to_string();
             async { component.instantiate_async(&mut *store).await?.call_run(&mut *store, &input).await }.await
+        }
+        (Prepared::Component(component), Entry::ListTests) => specs::list(store, component.instance_pre()).await,
+        (Prepared::Component(component), Entry::Test(name, attempt)) => {
+            specs::run(store, component.instance_pre(), name, attempt).await
         }
     };
     returned.map_err(meter::explain_trap)?.map_err(|message| store.data().failure(message))

@@ -28,6 +28,8 @@ struct Source {
     bytes: Vec<u8>,
     /// The real path of a script that was read from a file.
     path: Option<PathBuf>,
+    /// The real path of the folder that it may import from, if that is not its own.
+    project: Option<PathBuf>,
     is_component: bool,
     prepared: Mutex<Option<Prepared>>,
 }
@@ -35,7 +37,15 @@ struct Source {
 impl Script {
     /// Reads a `.js`, `.mjs` or `.ts` file, which may import from its own folder, or a `.wasm` component.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let given = path.as_ref();
+        Self::read(path.as_ref(), None)
+    }
+
+    /// As [`Script::open`], for a file that may import from anywhere in `project`, a folder that holds it.
+    pub fn open_in(project: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), Some(project.as_ref()))
+    }
+
+    fn read(given: &Path, project: Option<&Path>) -> Result<Self> {
         let name = given.display().to_string();
         let unreadable = |error| Error::invalid(format!("cannot read the script {name}: {error}"));
         let path = given.canonicalize().map_err(unreadable)?;
@@ -46,20 +56,25 @@ impl Script {
         if metadata.len() > MAX_FILE_BYTES {
             return Err(too_large(MAX_FILE_BYTES as usize));
         }
+        let project = project.map(Path::canonicalize).transpose().map_err(unreadable)?;
+        if let Some(project) = project.as_ref().filter(|project| !path.starts_with(project)) {
+            return Err(Error::invalid(format!("the script {name} lies outside {}", project.display())));
+        }
         let bytes = std::fs::read(&path).map_err(unreadable)?;
         let is_component = bytes.starts_with(WASM_MAGIC)
             || given.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wasm"));
-        Self::new(name, bytes, Some(path), is_component).checked()
+        Self(Arc::new(Source { name, bytes, path: Some(path), project, is_component, prepared: Mutex::new(None) }))
+            .checked()
     }
 
     /// JavaScript or TypeScript that is in no file, and so imports built-in modules only.
     pub fn javascript(source: impl Into<String>) -> Self {
-        Self::new("script.ts".into(), source.into().into_bytes(), None, false)
+        Self::new("script.ts".into(), source.into().into_bytes(), false)
     }
 
     /// A WebAssembly component of the world `tabwarden:browser/script`.
     pub fn component(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::new("the script".into(), bytes.into(), None, true).checked()
+        Self::new("the script".into(), bytes.into(), true).checked()
     }
 
     /// The script that [`Script::as_bytes`] gave. It has left its folder, so it imports built-in modules only.
@@ -88,8 +103,8 @@ impl Script {
         format!("{:x}", Sha256::digest(self.as_bytes()))
     }
 
-    fn new(name: String, bytes: Vec<u8>, path: Option<PathBuf>, is_component: bool) -> Self {
-        Self(Arc::new(Source { name, bytes, path, is_component, prepared: Mutex::new(None) }))
+    fn new(name: String, bytes: Vec<u8>, is_component: bool) -> Self {
+        Self(Arc::new(Source { name, bytes, path: None, project: None, is_component, prepared: Mutex::new(None) }))
     }
 
     /// Refuses what was meant as a component and plainly is not one.
@@ -114,6 +129,11 @@ impl Script {
 
     pub(super) fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
+    }
+
+    /// The folder that it may import from.
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.0.project.as_deref().or_else(|| self.path()?.parent())
     }
 
     pub(super) fn is_component(&self) -> bool {

@@ -30,4 +30,4 @@ for (const [name, functions] of Object.entries(interfaces)) {
   modules.set(`tabwarden:browser/${name}@0.1.0`, module);
 }
 
-export const { start, step } = linked({ builtIn: (specifier) => modules.get(specifier) }).exports;
+export const { start, step, test } = linked({ builtIn: (specifier) => modules.get(specifier) }).exports;

@@ -34,13 +34,14 @@ function toJson(key: string, value: unknown): unknown {
 export function fail(thrown: unknown): never {
   let message = 'the script threw a value that cannot be shown';
   try {
-    message = describe(thrown, MAX_CAUSES);
+    message = describe(thrown);
   } finally {
     exit({ tag: 'err', val: message });
   }
 }
 
-function describe(thrown: unknown, causes: number): string {
+/** What was thrown, with the lines that it came from and its causes. */
+export function describe(thrown: unknown, causes = MAX_CAUSES): string {
   if (!(thrown instanceof Error)) return `the script threw ${inspect(thrown)}`;
   const isPlain = thrown instanceof BrowserError || (thrown.name === 'Error' && thrown.message);
   const lines = [

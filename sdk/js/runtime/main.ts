@@ -1,7 +1,8 @@
 // The runner: evaluates a linked script, calls its default export, and turns the event loop.
 
 import './globals.ts';
-import { fixtures, modules } from '../api/index.ts';
+import { fixtures } from '../api/index.ts';
+import { modules, runSpec } from '../test/index.ts';
 import { fail, finish } from './exit.ts';
 import { hasOperated, idle, turn } from './loop.ts';
 import { readText } from './node/fs.ts';
@@ -39,27 +40,40 @@ function refuseUncalled(entry: Entry): void {
     throw new Error(`the script did nothing: it exports ${name}, but only a default export is called`);
 }
 
-async function run(path: string, code: string, input: unknown): Promise<void> {
+async function load(path: string, folder: string, code: string, origins: string): Promise<Entry> {
+  process.argv.push(path);
+  seedRandom();
+  setOrigins(origins);
   // biome-ignore lint/security/noGlobalEval: running the script is the runner's job.
   const linked: Linked = globalThis.eval(code);
-  const entry = linked({ builtIn, readText, folder: path.slice(0, path.lastIndexOf('/') + 1) });
+  const entry = linked({ builtIn, readText, folder });
   await entry.done;
+  return entry;
+}
+
+async function run(entry: Entry, input: unknown): Promise<void> {
   const flow = !entry.isEs && typeof entry.exports === 'function' ? entry.exports : entry.exports?.default;
   if (flow === undefined) {
     ending = { when: 'idle', result: () => refuseUncalled(entry) };
   } else if (typeof flow === 'function') {
-    const value = await flow({ ...(await fixtures()), input });
-    ending = { when: 'now', result: () => value };
+    endWith(await flow({ ...(await fixtures()), input }));
   } else {
     throw new TypeError("the script's default export must be a function, such as async ({ page }) => { … }");
   }
 }
 
-export async function start(path: string, code: string, origins: string, input: string): Promise<void> {
-  process.argv.push(path);
-  seedRandom();
-  setOrigins(origins);
-  run(path, code, JSON.parse(input)).catch(fail);
+function endWith(value: unknown): void {
+  ending = { when: 'now', result: () => value };
+}
+
+export async function start(path: string, folder: string, code: string, origins: string, input: string) {
+  load(path, folder, code, origins)
+    .then((entry) => run(entry, JSON.parse(input)))
+    .catch(fail);
+}
+
+export async function test(path: string, folder: string, code: string, origins: string, attempt: string) {
+  runSpec(path, folder, () => load(path, folder, code, origins), JSON.parse(attempt)).then(endWith, fail);
 }
 
 export async function step(): Promise<void> {
