@@ -6,6 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use super::shop::{Shop, by_row, done, statuses};
+use crate::policy::prompt::Terminal;
 
 #[test]
 fn each_row_gets_a_fresh_context_and_only_one_that_has_not_acted_is_retried() {
@@ -97,4 +98,16 @@ fn bad_input_is_refused_before_any_row_runs() {
     shop.write("rows.csv", shop.read("rows.csv") + "a,b\n");
     shop.run("").finish().assert_status(2).assert_stderr("line 3");
     shop.site.assert_untouched();
+}
+
+#[test]
+fn a_terminal_gets_a_progress_bar_and_one_question_at_a_time_and_always_holds_for_every_row() {
+    let shop = Shop::new(&["ok", "ok", "ok", "ok"]);
+    let mut terminal = Terminal::start(shop.run("--jobs 3 --ask 127.0.0.1").env("TERM", "xterm"), "");
+    terminal.expect("0/4 rows").answer("n");
+    terminal.expect("/form/").answer("a");
+    let finished = terminal.finish();
+    finished.assert_status(1);
+    assert_eq!(statuses(&finished.stdout).matches("done").count(), 3, "{finished}");
+    assert_eq!((shop.seen("form").len(), shop.seen("order").len()), (3, 3));
 }

@@ -5,7 +5,7 @@ mod cookies;
 mod embedding;
 mod files;
 mod grants;
-mod prompt;
+pub mod prompt;
 mod state;
 mod trace;
 

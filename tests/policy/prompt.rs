@@ -22,7 +22,7 @@ use crate::support::{Finished, Run, Running, Site, eventually};
 const QUESTION_END: &str = "[n] no: ";
 
 /// A run whose stdin and stderr are a terminal.
-struct Terminal {
+pub struct Terminal {
     running: Running,
     keyboard: File,
     screen: Arc<Mutex<Vec<u8>>>,
@@ -30,7 +30,7 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn start(run: Run, typed_ahead: &str) -> Self {
+    pub fn start(run: Run, typed_ahead: &str) -> Self {
         let controller = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         rustix::io::fcntl_setfd(&controller, rustix::io::FdFlags::CLOEXEC).unwrap();
         grantpt(&controller).and_then(|()| unlockpt(&controller)).unwrap();
@@ -53,13 +53,13 @@ impl Terminal {
         Self { running, keyboard, screen, questions: 0 }
     }
 
-    fn screen(&self) -> String {
+    pub fn screen(&self) -> String {
         String::from_utf8_lossy(&self.screen.lock()).into_owned()
     }
 
     /// Waits for the next question, which must hold `text`.
     #[track_caller]
-    fn expect(&mut self, text: &str) -> &mut Self {
+    pub fn expect(&mut self, text: &str) -> &mut Self {
         let screen = eventually(text, || {
             Some(self.screen())
                 .filter(|all| all.matches(QUESTION_END).count() > self.questions || all.contains("error:"))
@@ -70,11 +70,11 @@ impl Terminal {
         self
     }
 
-    fn answer(&mut self, answer: &str) {
+    pub fn answer(&mut self, answer: &str) {
         writeln!(self.keyboard, "{answer}").unwrap();
     }
 
-    fn finish(self) -> Finished {
+    pub fn finish(self) -> Finished {
         self.running.finish()
     }
 }
