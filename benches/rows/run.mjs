@@ -7,9 +7,9 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { findBrowser } from '../harness/browser.mjs';
+import { peakMegabytes } from '../harness/memory.mjs';
 import { LABELS } from '../harness/peers.mjs';
 import { median } from '../harness/statistics.mjs';
-import { peakMegabytes } from './memory.mjs';
 import { receipt, startSite } from './site.mjs';
 
 const USAGE = `usage: benches/rows/run.mjs [OPTIONS]
