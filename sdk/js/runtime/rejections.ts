@@ -17,6 +17,11 @@ export function watch<T>(value: T): T {
   return value;
 }
 
+/** Whether anything has awaited `promise`, or called its `then`. */
+export function isHandled(promise: object): boolean {
+  return handled.has(promise);
+}
+
 /** Throws the reason of a rejection that is still unhandled. Call it when no promise job is left. */
 export function throwUnhandled(): void {
   for (const { promise, reason } of rejected.splice(0)) {

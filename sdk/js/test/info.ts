@@ -58,6 +58,8 @@ export class TestInfo {
   readonly project = { name: '', use: {} };
   /** What has been thrown, and what soft assertions have found. */
   readonly errors: unknown[] = [];
+  /** The assertions that take time. */
+  readonly assertions: Promise<void>[] = [];
   status: Status = 'passed';
   expectedStatus: Status = 'passed';
   /** Ends the part of the test that is running: a `beforeAll` hook, the test itself, or its clean-up. */

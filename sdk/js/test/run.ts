@@ -2,6 +2,7 @@
 
 import { sleep } from '../api/waits.ts';
 import { describe } from '../runtime/exit.ts';
+import { isHandled } from '../runtime/rejections.ts';
 import { places } from '../runtime/stack.ts';
 import { SESSION } from './built-in.ts';
 import { type Body, Fixtures, type Scope } from './fixtures.ts';
@@ -115,6 +116,8 @@ class Run {
     for (const body of [...hooksOf(this.#test, 'beforeEach'), this.#test.body]) {
       if (!alarm.hasRung) await this.#fixtures.call(body, info);
     }
+    // An assertion that lacks its `await` must not pass for being left behind.
+    await Promise.all(info.assertions.filter((assertion) => !isHandled(assertion)));
   }
 
   async #hookForAll(hook: Body, timeout: number): Promise<void> {

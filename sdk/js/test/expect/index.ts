@@ -4,13 +4,13 @@ import { refuseOptions } from '../../api/arguments.ts';
 import { invalid } from '../../api/errors.ts';
 import { BrowserError } from '../../runtime/errors.ts';
 import { frames } from '../../runtime/stack.ts';
-import { runningTest } from '../info.ts';
+import { running, runningTest } from '../info.ts';
 import { asymmetric } from './asymmetric.ts';
 import { equals } from './equality.ts';
 import { LOCATOR_MATCHERS } from './locators.ts';
 import { type Context, type Matcher, misuse, type Result, show, verdict, words } from './matcher.ts';
 import { PAGE_MATCHERS } from './pages.ts';
-import { FUNCTION_INTERVALS, type Pace, retry, toPass, waited } from './retry.ts';
+import { FUNCTION_INTERVALS, type Pace, retryFunction, toPass, waited } from './retry.ts';
 import { VALUE_MATCHERS } from './values.ts';
 
 type Matchers = Record<string, Matcher>;
@@ -49,7 +49,7 @@ async function whenSettled(context: Context, received: unknown, judge: (value: u
 }
 
 async function whilePolling(context: Context, pace: Pace, attempt: () => Promise<Result>): Promise<Result> {
-  const result = await retry(!context.isNot, pace, attempt);
+  const result = await retryFunction(!context.isNot, pace, attempt);
   return { ...result, message: () => `${result.message()}\n  ${waited(pace.timeout)}` };
 }
 
@@ -81,13 +81,15 @@ function assert(assertion: Assertion, name: string, expected: never[]): void | P
   if (!(result instanceof Promise)) return conclude(result);
   // QuickJS has no async stacks, so the spec's line is taken now.
   const caller = new Error();
-  return result.then(
+  const concluded = result.then(
     (settled) => conclude(settled, caller),
     (error) => {
       const isLost = error instanceof BrowserError || (error instanceof Error && !frames(error));
       fail(isLost ? Object.assign(error, { stack: `${error}${frames(caller)}` }) : error);
     },
   );
+  running?.assertions.push(concluded);
+  return concluded;
 }
 
 function matchersOf(assertion: Assertion): object {

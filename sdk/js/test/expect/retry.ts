@@ -4,8 +4,9 @@ import { now } from 'tabwarden:browser/events@0.1.0';
 import { refuseOptions } from '../../api/arguments.ts';
 import { duration } from '../../api/timeouts.ts';
 import { sleep } from '../../api/waits.ts';
+import { TimeoutError } from '../../runtime/errors.ts';
 import { describe } from '../../runtime/exit.ts';
-import { Skip, withinTest } from '../info.ts';
+import { Alarm, Skip, withinTest } from '../info.ts';
 import { type Context, misuse, type Result, verdict, words } from './matcher.ts';
 
 export type Pace = { timeout: number; intervals?: number[] };
@@ -31,6 +32,23 @@ export async function retry<Found extends { pass: boolean }>(
   }
 }
 
+/** As `retry`, for a spec's own function, which is left behind if it is still going when time is up. */
+export async function retryFunction<Found extends { pass: boolean }>(
+  wanted: boolean,
+  pace: Pace,
+  attempt: () => Promise<Found>,
+): Promise<Found> {
+  const alarm = new Alarm(pace.timeout);
+  let last: Found | undefined;
+  const trying = retry(wanted, pace, async () => {
+    last = await attempt();
+    return last;
+  });
+  await Promise.race([trying, alarm.rung]).finally(() => alarm.set(0));
+  if (!last) throw new TimeoutError(`the function had not ended after ${pace.timeout / 1000} s`);
+  return last;
+}
+
 export function waited(timeout: number): string {
   return timeout ? `Timeout: ${timeout / 1000} s` : "Timeout: the test's";
 }
@@ -39,7 +57,7 @@ export async function toPass(this: Context, received: unknown, given: Partial<Pa
   if (typeof received !== 'function') throw misuse(this, 'a function', received);
   const { timeout = 0, intervals = FUNCTION_INTERVALS, ...unknown } = given;
   refuseOptions(unknown);
-  const { pass, outcome } = await retry(!this.isNot, { timeout, intervals }, async () => {
+  const { pass, outcome } = await retryFunction(!this.isNot, { timeout, intervals }, async () => {
     try {
       await received();
       return { pass: true, outcome: 'it passed' };

@@ -50,7 +50,11 @@ const ROWS = [
   ['#none', ['toHaveText', []], true],
   ['ul', ['toMatchAriaSnapshot', '- list "Teas":\n  - listitem: Green\n  - listitem: /Mint/'], true],
   ['ul', ['toMatchAriaSnapshot', '- listitem: Black\n- listitem: Green'], false],
-  ['body', ['toMatchAriaSnapshot', '- heading [level=1]\n- checkbox "Gift" [checked]\n- link:\n  - /url: /about.html'], true],
+  [
+    'body',
+    ['toMatchAriaSnapshot', '- heading [level=1]\n- checkbox "Gift" [checked]\n- link:\n  - /url: /about.html'],
+    true,
+  ],
   ['body', ['toMatchAriaSnapshot', '- heading "Tea"'], false],
 ];
 

@@ -6,7 +6,8 @@ const never = () => {
 
 test.skip('skipped: where it is declared', never);
 test.fixme('skipped: to be fixed', never);
-test.describe.skip('a group', () => test('skipped: with its group', never));
+test.describe
+  .skip('a group', () => test('skipped: with its group', never));
 test.describe('by a function', () => {
   test.skip(({ browserName }) => browserName === 'chromium', 'not here');
   test('skipped: by its fixtures', never);
@@ -32,7 +33,12 @@ test.describe('info', { tag: '@shop' }, () => {
   test.describe.configure({ timeout: 100_000 });
   test('knows its test', { tag: ['@fast'], annotation: { type: 'note', description: 'x' } }, async () => {
     test.slow();
-    expect(test.info()).toMatchObject({ title: 'knows its test', tags: ['@shop', '@fast'], timeout: 300_000, retry: 0 });
+    expect(test.info()).toMatchObject({
+      title: 'knows its test',
+      tags: ['@shop', '@fast'],
+      timeout: 300_000,
+      retry: 0,
+    });
     expect(test.info().titlePath.slice(1)).toEqual(['info', 'knows its test']);
     expect(test.info().annotations.map(({ type }) => type)).toEqual(['note', 'slow']);
     expect(await test.step('outer', () => test.step('inner', () => 7))).toBe(7);
@@ -44,8 +50,9 @@ test.describe('retries', () => {
   test('passes the second time', () => expect(test.info().retry).toBe(1));
 });
 
-test.describe.serial('in series', () => {
-  test('comes first', () => expect(test.info().status).toBe('passed'));
-  test('fails: second', never);
-  test('skipped: third', never);
-});
+test.describe
+  .serial('in series', () => {
+    test('comes first', () => expect(test.info().status).toBe('passed'));
+    test('fails: second', never);
+    test('skipped: third', never);
+  });

@@ -106,4 +106,5 @@ test('poll and toPass try again', async () => {
 test('fails: a promise that resolves', () => expect(Promise.resolve(1)).rejects.not.toBe(2));
 test('fails: a poll that never holds', () => expect.poll(() => 1, { timeout: 50 }).toBe(2));
 test('fails: a block that never passes', () => expect(spill).toPass({ timeout: 50 }));
+test('fails: a block that never ends', () => expect(() => new Promise(() => {})).toPass({ timeout: 50 }));
 test('fails: the wrong kind of value, even with not', () => expect(undefined).not.toContain('a'));
