@@ -17,6 +17,7 @@ pub mod command;
 mod guest;
 mod host;
 mod limits;
+mod model;
 mod network;
 mod policy;
 #[cfg(feature = "serve")]
@@ -28,5 +29,6 @@ pub use command::{Command, Error, Reply, Result};
 pub use guest::{Script, Sequence, TestAttempt, TestCase, TestOutcome};
 pub use host::{Host, HostBuilder};
 pub use limits::Limits;
+pub use model::Model;
 pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};
-pub use session::{Session, SessionBuilder};
+pub use session::{Session, SessionBuilder, read_trace};

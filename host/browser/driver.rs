@@ -42,7 +42,7 @@ impl Driver {
         Self(Arc::new(Shared { browser, gate, clock, caps, ids, state: Mutex::default(), changed: Notify::new() }))
     }
 
-    /// Carries out any command but `Request`, `DownloadBody` and the file commands, within `timeout`, of which zero
+    /// Carries out any command but those that the session does itself, such as `Request`, within `timeout`, of which zero
     /// means none. URLs must be absolute, and uploads must be content. Dropping the future cancels it.
     pub async fn execute(&self, command: &Command, permit: &dyn Permit, timeout: Duration) -> Result<Reply> {
         let job = Job::new(&self.0, permit, timeout);
@@ -144,6 +144,7 @@ async fn carry_out(job: &Job<'_>, command: &Command) -> Result<Reply> {
 
         Command::Request { .. }
         | Command::DownloadBody { .. }
+        | Command::Extract { .. }
         | Command::ReadFile { .. }
         | Command::WriteFile { .. }
         | Command::SaveDownload { .. } => Err(Error::invalid("that command is the session's to carry out")),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tabwarden::{Host, Policy, Script, SessionBuilder, Site};
 
 use super::batch::{Batch, LocalFlags, RowFlags};
-use super::flags::{BrowserFlags, GrantFlags, LimitFlags, read_text};
+use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, read_text};
 use super::served_folder::serve;
 use super::terminal::{self, Prompt};
 
@@ -19,6 +19,7 @@ Examples:
   tabwarden run flow.ts --allow example.com --input '{\"query\": \"tea\"}'
   tabwarden run guest.wasm --allow-read '*.example.com' --out results
   tabwarden run flow.ts --serve fixtures --trace run.jsonl
+  tabwarden run flow.ts --replay run.jsonl
   tabwarden run flow.ts --save-policy policy.toml    # answer its questions once
   tabwarden run flow.ts --policy policy.toml
   tabwarden run flow.ts --allow example.com --each rows.csv --jobs 4 --results results.jsonl
@@ -27,7 +28,7 @@ What no grant covers is asked at a terminal, and denied elsewhere.";
 
 /// Run a script, and print its result as one line of JSON
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("replay", |replay| replay.conflicts_with_all(["each", "save_state", "save_policy"])))]
 pub struct Run {
     /// A .js, .mjs or .ts file, or a .wasm component
     script: PathBuf,
@@ -37,9 +38,6 @@ pub struct Run {
     /// Serve a folder on loopback, grant it, and make it the base for relative URLs
     #[arg(long, value_name = "DIR")]
     serve: Option<PathBuf>,
-    /// Write every command, decision and result as JSON Lines; with --each, to a folder with a file for each row
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
     /// Start with the granted sites' cookies and storage from a storageState file
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
@@ -49,6 +47,8 @@ pub struct Run {
     /// Write the smallest policy that repeats this run
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     save_policy: Option<PathBuf>,
+    #[command(flatten)]
+    traces: TraceFlags,
     #[command(flatten)]
     rows: RowFlags,
     #[command(flatten)]
@@ -65,7 +65,7 @@ impl Run {
     pub async fn execute(self) -> Result<()> {
         // The browser takes longest to start, so it goes first; a fault of the user's is still reported first.
         let host = self.browser.host()?;
-        let launched = host.warm();
+        let launched = if self.traces.replay.is_some() { Ok(()) } else { host.warm() };
         let input = self.input.as_deref().map(parse_input).transpose()?;
         let policy = self.grants.to_policy()?;
         let script = Script::open(&self.script)?;
@@ -76,7 +76,7 @@ impl Run {
         host.prepare(&script, &self.limits.to_limits()).await?;
         launched?;
         let (session, _) = self.sessions(&host, policy).await?;
-        let batch = Batch { host: host.clone(), script, session: Box::new(session), traces: self.trace };
+        let batch = Batch { host: host.clone(), script, session: Box::new(session), traces: self.traces.trace };
         batch.run(rows, &self.rows, &self.local).await
     }
 
@@ -90,14 +90,11 @@ impl Run {
     ) -> Result<()> {
         self.save_policy.as_deref().map(check_policy_destination).transpose()?;
         let is_script = |path: &PathBuf| path.canonicalize().ok() == self.script.canonicalize().ok() && path.exists();
-        ensure!(!self.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
+        ensure!(!self.traces.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
         let (session, served) = self.sessions(host, policy).await?;
-        let mut builder = session().log(|_, text| terminal::print(text));
+        let mut builder = self.traces.apply_at(session(), Path::to_path_buf).log(|_, text| terminal::print(text));
         if let Some(prompt) = Prompt::if_attended() {
             builder = builder.approver(prompt);
-        }
-        if let Some(path) = &self.trace {
-            builder = builder.trace(path);
         }
         if let Some(path) = &self.save_state {
             builder = builder.save_state_to(path);
@@ -130,12 +127,12 @@ impl Run {
         mut policy: Policy,
     ) -> Result<(impl Fn() -> SessionBuilder + use<>, Option<Site>)> {
         // A session keeps its own trace and state files from its script, but not the folder of other rows' traces.
-        let traces = self.trace.iter().filter(|_| self.rows.each.is_some());
+        let traces = self.traces.trace.iter().filter(|_| self.rows.each.is_some());
         let mut protected = self.rows.own_files();
         protected.extend(self.grants.policy.iter().chain(&self.save_policy).chain(traces).cloned());
         let base_url = match &self.serve {
             Some(folder) => {
-                let own = protected.iter().chain(&self.state).chain(&self.save_state).chain(&self.trace);
+                let own = protected.iter().chain(&self.state).chain(&self.save_state).chain(&self.traces.trace);
                 Some(serve(folder, own.cloned().collect()).await?)
             }
             None => None,
@@ -144,10 +141,11 @@ impl Run {
         policy.allow.extend(served.clone());
 
         let (host, limits, state) = (host.clone(), self.limits.to_limits(), self.state.clone());
+        let screenshots = self.traces.trace_screenshots;
         let session = move || {
             let builder = protected.iter().fold(host.session(policy.clone()).limits(limits), SessionBuilder::protect);
             let builder = base_url.clone().into_iter().fold(builder, SessionBuilder::base_url);
-            state.iter().fold(builder, SessionBuilder::state)
+            state.iter().fold(builder, SessionBuilder::state).trace_screenshots(screenshots)
         };
         Ok((session, served))
     }

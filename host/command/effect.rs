@@ -23,6 +23,8 @@ pub enum Effect {
     Cookies,
     /// Reads or writes files.
     Files,
+    /// Sends what a page shows to the user's model.
+    Model,
 }
 
 impl Effect {
@@ -47,6 +49,7 @@ impl Command {
             | Self::Snapshot { .. }
             | Self::Text { .. }
             | Self::Markdown { .. }
+            | Self::Extract { schema: None, .. }
             | Self::Links { .. }
             | Self::Tables { .. }
             | Self::Form { .. }
@@ -96,6 +99,8 @@ impl Command {
             }
 
             Self::ReadFile { .. } | Self::WriteFile { .. } | Self::SaveDownload { .. } => Effect::Files,
+
+            Self::Extract { .. } => Effect::Model,
         }
     }
 }

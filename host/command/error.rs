@@ -69,6 +69,8 @@ pub enum Code {
     Closed,
     /// A file could not be read or written.
     File,
+    /// Nothing was extracted: the page is empty, or the model failed or gave no valid answer.
+    Model,
     /// A limit was reached.
     Limit,
     /// The browser is missing, crashed, or broke the protocol.

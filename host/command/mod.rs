@@ -169,6 +169,10 @@ pub enum Command {
     /// Reads a context's cookies and local storage: [`Reply::Storage`].
     StorageState { context: Id },
 
+    /// Waits for a page to settle and reads it as Markdown, failing if it is empty: [`Reply::Extracted`].
+    /// With a JSON `schema`, the model fills that in from the text, as `prompt` says, in up to five minutes.
+    Extract { target: Target, schema: Option<Value>, prompt: Option<String> },
+
     /// Reads a file in a granted folder: [`Reply::Bytes`].
     ReadFile { path: PathBuf },
     /// Writes or appends to a file in the output folder, making its parents: [`Reply::Text`] of its full path.

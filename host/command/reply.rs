@@ -25,6 +25,7 @@ pub enum Reply {
     /// None for an element that is not rendered.
     Bounds(Option<Rect>),
     Excerpt(Excerpt),
+    Extracted(Extracted),
     Links(Vec<Link>),
     Tables(Vec<Table>),
     Form(Form),
@@ -86,6 +87,17 @@ impl Excerpt {
         };
         Self { text, length, next_offset: (end < length).then_some(end) }
     }
+}
+
+/// A value, and where it came from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Extracted {
+    /// What the schema accepts; null with no schema.
+    pub value: Value,
+    /// The tab's URL.
+    pub url: String,
+    /// All that was read, as Markdown.
+    pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use wasmtime::component::ResourceTable;
-use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
+use wasmtime_wasi::{Rng, WasiCtx, WasiCtxView, WasiView};
 
 use super::meter::{Allowance, MAX_HANDLES};
 use super::operations::{Operations, Worker};
@@ -20,6 +20,7 @@ const RESET_TIMEOUT: Duration = Duration::from_secs(2);
 pub(super) struct Guest {
     pub session: Session,
     pub operations: Operations,
+    pub random: Box<dyn Rng + Send>,
     pub allowance: Allowance,
     /// Whether the guest has chosen topics, which must not outlast its run.
     pub listens: bool,
@@ -37,7 +38,9 @@ impl Guest {
     pub fn new(session: &Session) -> (Self, Worker) {
         let (operations, worker) = Operations::new(session);
         let outputs = [Output::new(session, "info"), Output::new(session, "error")];
-        let wasi = WasiCtx::builder()
+        let mut wasi = WasiCtx::builder();
+        operations.tape.supply(&mut wasi);
+        let wasi = wasi
             .stdout(outputs[0].clone())
             .stderr(outputs[1].clone())
             .allow_tcp(false)
@@ -48,6 +51,7 @@ impl Guest {
         handles.set_max_capacity(MAX_HANDLES);
         let guest = Self {
             session: session.clone(),
+            random: operations.tape.random("util"),
             operations,
             allowance: Allowance::new(session.limits().memory),
             listens: false,
@@ -85,14 +89,14 @@ impl Guest {
 
     /// Leaves the session fit for whoever uses it next, and says whether a failed run may have acted.
     pub async fn finish<T>(self, result: Result<T>) -> Result<T> {
-        let logged = self.outputs.iter().try_for_each(Output::finish);
+        let finished = self.outputs.iter().try_for_each(Output::finish).and(self.operations.finish());
         let quiet = self.listens.then(|| Command::Listen { topics: Vec::new() });
         let releases = self.intercepts.iter().map(|&context| Command::Intercept { context, patterns: Vec::new() });
         for reset in Vec::from_iter(quiet.into_iter().chain(releases)) {
             self.session.execute(reset.within(RESET_TIMEOUT)).await.ok();
         }
         let outcome = if self.operations.may_have_acted() { Outcome::Unknown } else { Outcome::NotStarted };
-        result.and_then(|value| logged.map(|()| value)).map_err(|error| error.with_outcome(outcome))
+        result.and_then(|value| finished.map(|()| value)).map_err(|error| error.with_outcome(outcome))
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) enum Grant {
     Eval,
     Cookies,
     Clipboard,
+    Model,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -140,6 +141,7 @@ impl Policy {
             Grant::Eval => (self.allow_eval, "--allow-eval", "eval is"),
             Grant::Cookies => (self.allow_cookies, "--allow-cookies", "cookies and credentials are"),
             Grant::Clipboard => (self.allow_clipboard, "--allow-clipboard", "the clipboard is"),
+            Grant::Model => (self.allow_model, "--allow-model", "the model is"),
         };
         match (self.allow_all, granted) {
             (true, _) => Ruling::allow("--allow-all"),

@@ -42,6 +42,7 @@ impl Usage {
             Grant::Eval => self.switches.allow_eval = true,
             Grant::Cookies => self.switches.allow_cookies = true,
             Grant::Clipboard => self.switches.allow_clipboard = true,
+            Grant::Model => self.switches.allow_model = true,
         }
     }
 

@@ -7,8 +7,8 @@ use url::Url;
 
 use super::trace::Trace;
 use super::warden::ActionHook;
-use super::{Files, Launcher, LogSink, Logins, Session, SessionGate, Shared, Warden, cookies, state};
-use crate::command::Result;
+use super::{Files, Launcher, LogSink, Logins, Recording, Session, SessionGate, Shared, Warden, cookies, state};
+use crate::command::{Error, Result};
 use crate::limits::Limits;
 use crate::policy::{Approver, Policy};
 
@@ -20,6 +20,8 @@ pub struct SessionBuilder {
     approver: Option<Arc<dyn Approver>>,
     limits: Limits,
     trace: Option<PathBuf>,
+    trace_screenshots: bool,
+    replay: Option<PathBuf>,
     state: Option<PathBuf>,
     save_state: Option<PathBuf>,
     protected: Vec<PathBuf>,
@@ -37,6 +39,8 @@ impl SessionBuilder {
             approver: None,
             limits: Limits::default(),
             trace: None,
+            trace_screenshots: false,
+            replay: None,
             state: None,
             save_state: None,
             protected: Vec::new(),
@@ -62,6 +66,20 @@ impl SessionBuilder {
     /// Writes every command, event and log line to `path` as JSON Lines, in place of what it held.
     pub fn trace(mut self, path: impl Into<PathBuf>) -> Self {
         self.trace = Some(path.into());
+        self
+    }
+
+    /// Whether the trace gets a screenshot after each action and failure.
+    pub fn trace_screenshots(mut self, wanted: bool) -> Self {
+        self.trace_screenshots = wanted;
+        self
+    }
+
+    /// Answers scripts from the trace at `path`. The session starts no browser, sends nothing and writes nothing.
+    ///
+    /// A script that asks for anything but what was recorded fails at that step.
+    pub fn replay(mut self, path: impl Into<PathBuf>) -> Self {
+        self.replay = Some(path.into());
         self
     }
 
@@ -109,13 +127,20 @@ impl SessionBuilder {
     }
 
     /// Opens the session's files and folders. Its first tab opens with its first command.
-    pub fn build(self) -> Result<Session> {
+    pub fn build(mut self) -> Result<Session> {
+        if self.replay.is_some() {
+            if self.trace.is_some() || self.save_state.is_some() {
+                return Err(Error::invalid("a replay writes nothing, so it cannot save a trace or a state"));
+            }
+            self.policy.out = None;
+        }
+        let recording = self.replay.as_deref().map(Recording::open).transpose()?.map(Arc::new);
         let saved = self.state.as_deref().map(state::load).transpose()?;
         let own_files: Vec<_> = self.protected.iter().chain(&self.state).chain(&self.save_state).cloned().collect();
-        let protected = own_files.iter().chain(&self.trace);
+        let protected = own_files.iter().chain(&self.trace).chain(&self.replay);
         let files = Files::new(&self.policy, self.diverted_out.as_deref(), protected, self.limits.file_bytes)?;
         self.save_state.as_deref().map(state::check_destination).transpose()?;
-        let trace = self.trace.map(|path| Trace::create(&path, &own_files, &self.policy)).transpose()?;
+        let trace = self.trace.map(|path| Trace::create(&path, &own_files, &self.policy, self.trace_screenshots)).transpose()?;
         if let (Some(trace), Some(saved)) = (&trace, &saved) {
             trace.learn_state(saved);
         }
@@ -133,6 +158,8 @@ impl SessionBuilder {
             base_url: self.base_url.map(String::from),
             log_sink: self.log_sink,
             logged: 0.into(),
+            model_calls: 0.into(),
+            recording,
         })))
     }
 }

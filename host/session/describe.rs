@@ -117,6 +117,7 @@ fn plain_words(command: &Command) -> &'static str {
         Command::Cookies { .. } | Command::StorageState { .. } => "read cookies",
         Command::AddCookies { .. } => "set cookies",
         Command::ClearCookies { .. } => "delete cookies",
+        Command::Extract { schema: Some(_), .. } => "send a page to the model",
         _ => "read",
     }
 }

@@ -43,6 +43,7 @@ impl Session {
             Effect::Arrange => ticket.approve_arranging().await?,
             Effect::Eval => ticket.require(Grant::Eval)?,
             Effect::Cookies => ticket.require(Grant::Cookies)?,
+            Effect::Model => ticket.require(Grant::Model)?,
             Effect::Read | Effect::Navigate | Effect::Input | Effect::Files => {}
         }
         if *ticket.command == Command::Close && self.0.open.lock().await.is_none() {
@@ -62,6 +63,10 @@ impl Session {
                 let url = absolute(open, url, |info| info.id == *context).await?;
                 let request = self.request(open, ticket, *context, url, options);
                 return self.within(timeout, "the request", Outcome::Unknown, request).await.map(Reply::Fetched);
+            }
+            Command::Extract { target, schema, prompt } => {
+                let extraction = Box::pin(self.extract(open, ticket, target, schema.as_ref(), prompt.as_deref()));
+                return self.within(timeout, "the extraction", Outcome::NotStarted, extraction).await.map(Reply::Extracted);
             }
             Command::DownloadBody { download } => {
                 let waiting = open.driver.download(*download);

@@ -1,4 +1,4 @@
-//! The browser process and the way out to the network, which a host's sessions share.
+//! The browser process, the way out to the network and the model, which a host's sessions share.
 
 use std::sync::Arc;
 
@@ -6,17 +6,19 @@ use parking_lot::Mutex;
 
 use crate::browser::{Browser, Launch};
 use crate::command::Result;
+use crate::model::Model;
 use crate::network::Network;
 
 pub(crate) struct Launcher {
     pub launch: Launch,
     running: Mutex<Option<Arc<Browser>>>,
     pub network: Network,
+    pub model: Model,
 }
 
 impl Launcher {
-    pub fn new(launch: Launch, network: Network) -> Self {
-        Self { launch, running: Mutex::default(), network }
+    pub fn new(launch: Launch, network: Network, model: Model) -> Self {
+        Self { launch, running: Mutex::default(), network, model }
     }
 
     /// The running browser, or a new one in place of none or of one that died.

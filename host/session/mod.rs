@@ -4,16 +4,20 @@ mod builder;
 mod cookies;
 mod describe;
 mod dispatch;
+mod extract;
 mod files;
+mod filmstrip;
 mod gate;
 mod launcher;
 mod paths;
 mod redact;
+mod replay;
 mod request;
 mod set_cookie;
 mod state;
 mod ticket;
 mod trace;
+mod trace_reader;
 mod urls;
 mod warden;
 
@@ -28,17 +32,21 @@ pub use builder::SessionBuilder;
 use files::Files;
 use gate::SessionGate;
 pub(crate) use launcher::Launcher;
+use replay::Recording;
+pub(crate) use replay::{Dial, Readings, Replay, Seed, Turn, Wake};
 use state::Logins;
 use ticket::Ticket;
 use trace::Line;
+pub use trace_reader::read_trace;
 use warden::Warden;
 
 use crate::browser::{Browser, Caps, Driver, Ids};
-use crate::command::{Clock, Code, Command, ContextInfo, ContextOptions, Error, Event, Reply, Result, Timed};
+use crate::command::{Clock, Code, Command, ContextInfo, ContextOptions, Effect, Error, Event, Reply, Result, Timed};
 use crate::limits::Limits;
 use crate::policy::Policy;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const MODEL_TIMEOUT: Duration = Duration::from_secs(300);
 
 type LogSink = Box<dyn Fn(&str, &str) + Send + Sync>;
 
@@ -59,6 +67,9 @@ struct Shared {
     base_url: Option<String>,
     log_sink: Option<LogSink>,
     logged: AtomicUsize,
+    model_calls: AtomicUsize,
+    /// What guests are answered from, in a session that replays.
+    recording: Option<Arc<Recording>>,
 }
 
 /// A session's hold on one browser process.
@@ -72,15 +83,24 @@ impl Session {
     ///
     /// Commands start in the order of their first poll. Dropping the future cancels one that has not acted yet.
     pub async fn execute(&self, command: impl Into<Timed>) -> Result<Reply> {
-        let Timed { command, timeout } = command.into();
-        let ticket = Ticket::new(&self.0.warden, &command);
-        let result = self.dispatch(&ticket, timeout.unwrap_or(DEFAULT_TIMEOUT)).await;
-        ticket.close(result.map_err(|error| self.0.warden.explain_timeout(error)))
+        self.execute_as(None, command.into()).await
+    }
+
+    /// As [`Self::execute`], with the number of a guest's `operation` for the trace.
+    pub(crate) async fn execute_as(&self, operation: Option<u32>, Timed { command, timeout }: Timed) -> Result<Reply> {
+        self.refuse_in_replay()?;
+        let ticket = Ticket::new(&self.0.warden, &command, operation);
+        let usual = if command.effect() == Effect::Model { MODEL_TIMEOUT } else { DEFAULT_TIMEOUT };
+        let result = self.dispatch(&ticket, timeout.unwrap_or(usual)).await;
+        let number = ticket.number;
+        let result = ticket.close(result.map_err(|error| self.0.warden.explain_timeout(error)));
+        self.take_picture(number, &command, result.is_err()).await;
+        result
     }
 
     /// Opens the first context and tab now, so that the first command need not wait for them.
     pub async fn warm(&self) -> Result<()> {
-        self.open().await.map(drop)
+        if self.0.recording.is_some() { Ok(()) } else { self.open().await.map(drop) }
     }
 
     /// Subscribes to events from now on. A subscriber that falls 16,384 behind misses those that follow.
@@ -122,7 +142,21 @@ impl Session {
 
     /// Keeps `content` as a download is kept: under a free name like `name`, in the output folder or a private one.
     pub(crate) fn keep_file(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        self.refuse_in_replay()?;
         self.0.files.keep(name, content)
+    }
+
+    pub(crate) fn is_traced(&self) -> bool {
+        self.0.warden.trace.is_some()
+    }
+
+    /// Begins a run's part of the trace. A trace that has failed stays failed, so the next command reports it.
+    pub(crate) fn record_start(&self, seed: &Seed) {
+        let _ = self.0.warden.record(&Line::Start { seed });
+    }
+
+    pub(crate) fn record_turn(&self, turn: &Turn) {
+        let _ = self.0.warden.record(&Line::Turn(turn));
     }
 
     /// Ends a run's part of the trace.
@@ -130,8 +164,17 @@ impl Session {
         self.0.warden.record(&Line::End { value: result.as_ref().ok(), error: result.as_ref().err() })
     }
 
+    /// A replay's guest is answered before it gets here, so whatever does get here would be real.
+    fn refuse_in_replay(&self) -> Result<()> {
+        match self.0.recording {
+            Some(_) => Err(Error::invalid("a session that replays has no browser, and writes no files")),
+            None => Ok(()),
+        }
+    }
+
     /// The driver, with a first context and tab if there were none.
     async fn open(&self) -> Result<Arc<Open>> {
+        self.refuse_in_replay()?;
         let shared = &*self.0;
         let mut slot = shared.open.lock().await;
         if slot.take_if(|open| !open.browser.is_alive()).is_some() {

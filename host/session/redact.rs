@@ -13,13 +13,13 @@ use url::form_urlencoded::byte_serialize;
 use super::cookies::is_credential;
 use crate::command::{Action, Bytes, Command, Cookie, KeyInput, Reply, RouteAnswer, StorageState, Upload};
 
-const REDACTED: &str = "[redacted]";
+pub(super) const REDACTED: &str = "[redacted]";
 /// Striking anything shorter would garble ordinary text, and so give it away.
 const SHORTEST_PASSWORD: usize = 4;
 const SHORTEST_TOKEN: usize = 6;
 const MAX_SECRETS: usize = 1024;
 /// Keys whose values are the trace's own words.
-const OWN_WORDS: [&str; 8] = ["type", "op", "kind", "event", "effect", "decision", "code", "outcome"];
+const OWN_WORDS: [&str; 9] = ["type", "woken", "op", "kind", "event", "effect", "decision", "code", "outcome"];
 
 /// The text or key that a command types.
 pub(super) fn typed_text(command: &Command) -> Option<&str> {

@@ -17,7 +17,8 @@ use crate::policy::{Decision, Endpoint, Grant, Need, Ruling, Site};
 pub(super) struct Ticket<'a> {
     warden: &'a Warden,
     pub command: &'a Command,
-    number: u64,
+    pub number: u64,
+    operation: Option<u32>,
     started: Instant,
     progress: Mutex<Progress>,
 }
@@ -34,9 +35,9 @@ struct Progress {
 }
 
 impl<'a> Ticket<'a> {
-    pub fn new(warden: &'a Warden, command: &'a Command) -> Self {
+    pub fn new(warden: &'a Warden, command: &'a Command, operation: Option<u32>) -> Self {
         let number = warden.trace.as_ref().map_or(0, |trace| trace.next_number());
-        Self { warden, command, number, started: Instant::now(), progress: Mutex::default() }
+        Self { warden, command, number, operation, started: Instant::now(), progress: Mutex::default() }
     }
 
     /// Records `ruling` as the command's decision, and gives the denial if it is one.
@@ -126,6 +127,7 @@ impl<'a> Ticket<'a> {
         };
         Step {
             number: self.number,
+            operation: self.operation,
             command: without_secrets(self.command, progress.password != Some(false)),
             effect,
             site: progress.site.clone(),
@@ -139,7 +141,7 @@ impl<'a> Ticket<'a> {
 
     fn need(&self) -> Need {
         match self.command.effect() {
-            Effect::Read | Effect::Arrange | Effect::Files => Need::Read,
+            Effect::Read | Effect::Arrange | Effect::Files | Effect::Model => Need::Read,
             Effect::Navigate => Need::Open,
             Effect::Input => Need::Input,
             Effect::Eval => Need::Eval,

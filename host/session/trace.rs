@@ -13,11 +13,12 @@ use serde_json::{Value, json};
 
 use super::paths::same_file;
 use super::redact::Secrets;
-use crate::command::{Code, Command, Cookie, Effect, Error, Event, Reply, Result, StorageState};
+use super::replay::{Seed, Turn};
+use crate::command::{Bytes, Code, Command, Cookie, Effect, Error, Event, Reply, Result, StorageState};
 use crate::policy::{Policy, Ruling, Site};
 
-const VERSION: u32 = 1;
-const MAX_BYTES: usize = 1 << 30;
+pub(super) const VERSION: u32 = 1;
+pub(super) const MAX_BYTES: usize = 1 << 30;
 
 /// One line of a trace. Each also gets `at`, the milliseconds since the first.
 #[derive(Serialize)]
@@ -30,6 +31,11 @@ pub(super) enum Line<'a> {
         started: u64,
         policy: &'a Policy,
     },
+    /// A guest is about to run.
+    Start {
+        seed: &'a Seed,
+    },
+    Turn(&'a Turn),
     /// An external command is about to act.
     Intent(&'a Step),
     /// A command ended after `ms` milliseconds.
@@ -41,6 +47,11 @@ pub(super) enum Line<'a> {
         reply: Option<&'a Reply>,
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<&'a Error>,
+    },
+    /// The tab after the command of that `number`, as a JPEG.
+    Screenshot {
+        number: u64,
+        image: &'a Bytes,
     },
     Event(&'a Event),
     Log {
@@ -61,6 +72,9 @@ pub(super) enum Line<'a> {
 pub(super) struct Step {
     /// Commands are numbered as they start.
     pub number: u64,
+    /// The guest's own number for it, if a guest asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<u32>,
     pub command: Command,
     pub effect: Effect,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +84,8 @@ pub(super) struct Step {
 }
 
 pub(super) struct Trace {
+    pub takes_pictures: bool,
+    last_picture: Mutex<Bytes>,
     started: Instant,
     commands: AtomicU64,
     secrets: Mutex<Secrets>,
@@ -84,7 +100,7 @@ struct Output {
 
 impl Trace {
     /// Starts the trace at `path`, which must be none of `others`.
-    pub fn create(path: &Path, others: &[PathBuf], policy: &Policy) -> Result<Self> {
+    pub fn create(path: &Path, others: &[PathBuf], policy: &Policy, takes_pictures: bool) -> Result<Self> {
         let bad =
             |why: &dyn std::fmt::Display| Error::invalid(format!("cannot write the trace {}: {why}", path.display()));
         if others.iter().any(|other| same_file(other, path)) {
@@ -92,6 +108,8 @@ impl Trace {
         }
         let file = create_private(path).map_err(|error| bad(&error))?;
         let trace = Self {
+            takes_pictures,
+            last_picture: Mutex::default(),
             started: Instant::now(),
             commands: AtomicU64::new(1),
             secrets: Mutex::default(),
@@ -109,7 +127,10 @@ impl Trace {
     pub fn write(&self, line: &Line<'_>) -> Result<()> {
         let mut json =
             serde_json::to_value(line).map_err(|error| Error::invalid(format!("cannot trace it: {error}")))?;
-        self.secrets.lock().scrub_line(&mut json);
+        // Striking a chance likeness out of base64 would only spoil the picture.
+        if !matches!(line, Line::Screenshot { .. }) {
+            self.secrets.lock().scrub_line(&mut json);
+        }
         // What cannot be taken back is on record even if the machine goes down.
         let durable = matches!(line, Line::Intent(step) if matches!(step.effect, Effect::Input | Effect::Eval));
 
@@ -117,6 +138,13 @@ impl Trace {
         json["at"] = json!(self.started.elapsed().as_micros() as f64 / 1000.0);
         let written = slot.as_mut().map_err(|error| error.clone())?.append(&format!("{json}\n"), durable);
         written.inspect_err(|error| *slot = Err(error.clone()))
+    }
+
+    /// Writes `image` unless it is the same as the last. A failure shows at the next command.
+    pub fn write_picture(&self, number: u64, image: &Bytes) {
+        if std::mem::replace(&mut *self.last_picture.lock(), image.clone()) != *image {
+            let _ = self.write(&Line::Screenshot { number, image });
+        }
     }
 
     pub fn learn_password(&self, password: &str) {

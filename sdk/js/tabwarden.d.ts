@@ -158,6 +158,10 @@ declare module 'tabwarden' {
   export type Field = Record<'label' | 'id' | 'name' | 'type' | 'value' | 'error' | 'placeholder', string> &
     Record<'checked' | 'disabled' | 'readOnly' | 'required' | 'visible' | 'invalid', boolean>;
   export type FormState = { fields: Field[]; errors: string[] };
+  /** `prompt` tells the model what is wanted. The timeout is five minutes unless given. */
+  export type ExtractOptions = Timeout & { prompt?: string };
+  /** A value that the schema accepts, the tab's URL, and the Markdown that the model read. */
+  export type Extracted<Value> = { value: Value; url: string; text: string };
 
   /** tabwarden's own ways to read a document or an element. None needs `--allow-eval`. */
   export interface Extraction {
@@ -166,6 +170,8 @@ declare module 'tabwarden' {
     /** The visible text. */
     text(options?: Range): Promise<Excerpt>;
     markdown(options?: Range): Promise<Excerpt>;
+    /** Has the user's model fill in a JSON Schema from the content. It needs `--allow-model`. */
+    extract<Value = unknown>(schema: object, options?: ExtractOptions): Promise<Extracted<Value>>;
     /** Every link, with its absolute URL. */
     links(options?: Timeout): Promise<Link[]>;
     tables(options?: Timeout): Promise<Table[]>;

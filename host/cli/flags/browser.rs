@@ -1,11 +1,13 @@
-//! Which browser to run, and how.
+//! What a host is made of: which browser to run and how, and the model.
 
 use std::ops::Deref;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use tabwarden::Host;
+use tabwarden::{Host, Model};
+
+use super::model::ModelFlags;
 
 #[derive(Args)]
 #[command(next_help_heading = "Browser")]
@@ -22,11 +24,14 @@ pub struct BrowserFlags {
     /// An HTTP proxy to go through, as http://user:password@host:port [default: $HTTPS_PROXY]
     #[arg(long, value_name = "URL")]
     proxy: Option<String>,
+    #[command(flatten)]
+    model: ModelFlags,
 }
 
 impl BrowserFlags {
     pub fn host(&self) -> Result<OwnedHost> {
-        let mut builder = Host::builder().headed(self.headed).no_sandbox(self.no_sandbox);
+        let model = Model { proxy: self.proxy.clone(), ..self.model.to_model() };
+        let mut builder = Host::builder().model(model).headed(self.headed).no_sandbox(self.no_sandbox);
         if let Some(path) = &self.browser {
             builder = builder.browser(path);
         }

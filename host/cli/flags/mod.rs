@@ -3,6 +3,8 @@
 mod browser;
 mod grants;
 mod limits;
+mod model;
+mod trace;
 
 use std::fs;
 use std::path::Path;
@@ -11,6 +13,7 @@ use anyhow::{Context, Result};
 pub use browser::{BrowserFlags, OwnedHost};
 pub use grants::GrantFlags;
 pub use limits::{LimitFlags, bytes, time};
+pub use trace::TraceFlags;
 
 /// Reads a text file that a flag names, without the byte order mark that some editors put first.
 pub fn read_text(path: &Path) -> Result<String> {

@@ -5,24 +5,21 @@ use serde_json::json;
 use super::convert::Convert;
 use crate::command::Event;
 use crate::guest::bindings::events::{self as wit, Ready};
-use crate::guest::operations::Report;
 use crate::guest::state::Guest;
+use crate::session::{Dial, Wake};
 
 impl wit::Host for Guest {
     async fn next(&mut self, timeout: Option<f64>) -> wasmtime::Result<Ready> {
         let timeout = timeout.and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds.max(0.0) / 1000.0).ok());
-        Ok(tokio::select! {
-            biased;
-            report = self.operations.next() => match report? {
-                Report::Ended(id) => Ready::Ended(id),
-                Report::Event(event) => Ready::Event((*event).convert()),
-            },
-            () = self.session.clock().sleep(timeout.unwrap_or_default()), if timeout.is_some() => Ready::TimedOut,
+        Ok(match self.operations.next(timeout).await? {
+            Wake::Ended(id) => Ready::Ended(id),
+            Wake::Event(event) => Ready::Event((*event).convert()),
+            Wake::Timer => Ready::TimedOut,
         })
     }
 
     fn now(&mut self) -> wasmtime::Result<f64> {
-        Ok(self.session.clock().elapsed().as_secs_f64() * 1000.0)
+        Ok(self.operations.tape.read(Dial::Run).as_secs_f64() * 1000.0)
     }
 }
 

@@ -7,6 +7,7 @@ mod events;
 mod files;
 mod input;
 mod log;
+mod model;
 mod navigate;
 mod options;
 mod pending;

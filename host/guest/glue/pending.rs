@@ -52,6 +52,7 @@ resources! {
     HostPendingBytes for PendingBytes -> Vec<u8> { Reply::Bytes(bytes) => bytes.0 }
     HostPendingJson for PendingJson -> String {
         Reply::Value(value) => value.to_string(),
+        Reply::Extracted(extracted) => json!(extracted).to_string(),
         Reply::Storage(state) => json!(state).to_string()
     }
     HostPendingMatches for PendingMatches -> types::Matches { Reply::Matches(matches) => matches.convert() }

@@ -36,7 +36,7 @@ impl util::Host for Guest {
 
     fn random_bytes(&mut self, length: u16) -> wasmtime::Result<Vec<u8>> {
         let mut bytes = vec![0; length.into()];
-        getrandom::fill(&mut bytes).map_err(wasmtime::Error::msg)?;
+        self.random.fill_bytes(&mut bytes);
         Ok(bytes)
     }
 }

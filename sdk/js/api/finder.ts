@@ -1,3 +1,4 @@
+import * as model from 'tabwarden:browser/model@0.1.0';
 import * as read from 'tabwarden:browser/read@0.1.0';
 import type { Excerpt, Options } from 'tabwarden:browser/types@0.1.0';
 import type * as api from 'tabwarden';
@@ -99,6 +100,12 @@ export abstract class Finder implements api.Finder {
 
   async markdown(given?: api.Range): Promise<api.Excerpt> {
     return excerpt(await settle(read.markdown(this.home.id, this.selector, this.timed(given))));
+  }
+
+  async extract<Value>(schema: object, given?: api.ExtractOptions): Promise<api.Extracted<Value>> {
+    const json = JSON.stringify(schema) ?? 'null';
+    // The page's default timeout is for actions, and too short for a model.
+    return JSON.parse(await settle(model.extract(this.home.id, this.selector, json, options({ ...given }))));
   }
 
   async links(given?: api.Timeout): Promise<api.Link[]> {

@@ -286,6 +286,11 @@ declare module 'tabwarden:browser/files@0.1.0' {
   export function saveDownload(download: number, path: string | null, options: Options): Pending<string>;
 }
 
+declare module 'tabwarden:browser/model@0.1.0' {
+  import type { Options, Pending } from 'tabwarden:browser/types@0.1.0';
+  export function extract(tab: number, selector: string, schema: string, options: Options): Pending<string>;
+}
+
 declare module 'tabwarden:browser/events@0.1.0' {
   import type { Dialog, Request, Response } from 'tabwarden:browser/types@0.1.0';
   export interface TabOpened {

@@ -2,35 +2,35 @@
 //!
 //! The [`Worker`] shares the guest's task, so starting an operation and hearing of its end cross no thread.
 
+mod tape;
+
 use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::{AbortHandle, AbortRegistration, Abortable, FuturesUnordered};
 use parking_lot::Mutex;
 use serde::Serialize;
+use tape::Tape;
 use tokio::sync::{Notify, mpsc};
 
 use super::limit;
-use crate::command::{Effect, Error, Event, Outcome, Reply, Result, Timed};
-use crate::session::Session;
+use crate::command::{Clock, Effect, Error, Event, Outcome, Reply, Result, Timed};
+use crate::session::{Session, Wake};
 
 const MAX_PENDING: usize = 4096;
 const MAX_QUEUED: usize = 65_536;
 const MAX_QUEUED_BYTES: usize = 64 << 20;
-
-/// What a guest is told next.
-pub(super) enum Report {
-    Ended(u32),
-    Event(Box<Event>),
-}
 
 /// The guest's end.
 pub(super) struct Operations {
     shared: Arc<Shared>,
     starts: mpsc::UnboundedSender<(u32, Timed, AbortRegistration)>,
     last_id: u32,
+    clock: Clock,
+    pub tape: Tape,
 }
 
 /// The end that executes commands and gathers events.
@@ -52,7 +52,7 @@ struct Board {
     /// The bytes in commands and replies that the host holds for the guest, and the most that it will.
     held: usize,
     max_held: usize,
-    queue: VecDeque<(Report, usize)>,
+    queue: VecDeque<(Wake, usize)>,
     queued_bytes: usize,
     /// Whether an event was lost. That matters only to a guest that asks for events.
     overflowed: bool,
@@ -72,7 +72,7 @@ impl Operations {
         let shared = Arc::new(Shared { board: Mutex::new(board), changed: Notify::new() });
         let (sender, starts) = mpsc::unbounded_channel();
         let worker = Worker { shared: shared.clone(), session: session.clone(), starts, events: session.events() };
-        (Self { shared, starts: sender, last_id: 0 }, worker)
+        (Self { shared, starts: sender, last_id: 0, clock: session.clock().clone(), tape: Tape::new(session) }, worker)
     }
 
     /// Starts a command, or an operation that has failed already. An error ends the run.
@@ -87,9 +87,10 @@ impl Operations {
         let bytes = command.as_ref().map_or(0, |timed| weigh(&timed.command));
         board.slots.insert(id, Slot { cancel, bytes, result: None });
         board.hold(bytes)?;
-        match command {
-            Ok(timed) => drop(self.starts.send((id, timed, registration))),
-            Err(error) => board.end(id, Err(error))?,
+        match (command, self.tape.replay()) {
+            (Ok(timed), None) => drop(self.starts.send((id, timed, registration))),
+            (Ok(timed), Some(mut replay)) => board.end(id, replay.answer(id, &timed.command)?)?,
+            (Err(error), _) => board.end(id, Err(error))?,
         }
         Ok(id)
     }
@@ -107,15 +108,18 @@ impl Operations {
         let slot = board.slots.remove(&id)?;
         slot.cancel.abort();
         board.held -= slot.bytes;
-        let is_its_end = |(report, _): &(Report, usize)| matches!(report, Report::Ended(ended) if *ended == id);
+        let is_its_end = |(report, _): &(Wake, usize)| matches!(report, Wake::Ended(ended) if *ended == id);
         if let Some(place) = slot.result.as_ref().and_then(|_| board.queue.iter().rposition(is_its_end)) {
             board.queue.remove(place);
         }
         slot.result
     }
 
-    /// Waits for the next report. An error ends the run.
-    pub async fn next(&mut self) -> Result<Report> {
+    /// Waits for the next end or event, or for `timeout`. An error ends the run.
+    pub async fn next(&mut self, timeout: Option<Duration>) -> Result<Wake> {
+        if let Some(mut replay) = self.tape.replay() {
+            return replay.next_wake(self.last_id, timeout);
+        }
         let next = |board: &mut Board| {
             if board.overflowed {
                 return Some(Err(limit("the script is over its limit of unread events")));
@@ -124,7 +128,19 @@ impl Operations {
             board.queued_bytes -= bytes;
             Some(Ok(report))
         };
-        self.shared.until(next).await
+        let wake = tokio::select! {
+            biased;
+            report = self.shared.until(next) => report?,
+            () = self.clock.sleep(timeout.unwrap_or_default()), if timeout.is_some() => Wake::Timer,
+        };
+        self.tape.end_turn(self.last_id, Some(&wake));
+        Ok(wake)
+    }
+
+    /// Ends the tape. It fails if a replay has steps left.
+    pub fn finish(&self) -> Result<()> {
+        self.tape.end_turn(self.last_id, None);
+        self.tape.replay().map_or(Ok(()), |replay| replay.check_complete(self.last_id, "nothing: it ended"))
     }
 
     /// Whether any input or eval may have reached a site.
@@ -141,7 +157,7 @@ impl Worker {
             let acts = usize::from(matches!(timed.command.effect(), Effect::Input | Effect::Eval));
             shared.board.lock().acts += acts;
             // Tokio's budget could put off a first poll, and so change the order in which commands arrive.
-            let result = tokio::task::unconstrained(session.execute(timed)).await;
+            let result = tokio::task::unconstrained(session.execute_as(Some(id), timed)).await;
             if result.as_ref().is_err_and(|error| error.outcome == Outcome::NotStarted) {
                 shared.board.lock().acts -= acts;
             }
@@ -201,7 +217,7 @@ impl Board {
         };
         self.held -= std::mem::replace(&mut slot.bytes, bytes);
         slot.result = Some(result);
-        self.queue.push_back((Report::Ended(id), 0));
+        self.queue.push_back((Wake::Ended(id), 0));
         self.hold(bytes)
     }
 
@@ -210,7 +226,7 @@ impl Board {
         self.overflowed |= self.queue.len() >= MAX_QUEUED || self.queued_bytes + bytes > MAX_QUEUED_BYTES;
         if !self.overflowed {
             self.queued_bytes += bytes;
-            self.queue.push_back((Report::Event(Box::new(event)), bytes));
+            self.queue.push_back((Wake::Event(Box::new(event)), bytes));
         }
     }
 }
