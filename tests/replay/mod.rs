@@ -1,1 +1,4 @@
-//! Tests: replay.
+//! What is made of a trace: replays and reports.
+
+mod report;
+mod runs;
