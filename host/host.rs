@@ -11,6 +11,7 @@ use crate::browser::Launch;
 use crate::command::{Code, Error, Result};
 use crate::guest::{Engine, Entry, Script, TestAttempt, TestCase, TestOutcome, cache_folder, private_folder};
 use crate::limits::Limits;
+use crate::model::Model;
 use crate::network::{Network, Upstream};
 use crate::policy::Policy;
 use crate::session::{Launcher, Session, SessionBuilder};
@@ -109,6 +110,7 @@ fn read_report<T: DeserializeOwned>(report: Value) -> Result<T> {
 pub struct HostBuilder {
     launch: Launch,
     proxy: Option<String>,
+    model: Option<Model>,
 }
 
 impl HostBuilder {
@@ -136,6 +138,12 @@ impl HostBuilder {
         self
     }
 
+    /// The model that extracts, in place of [`Model::from_env`].
+    pub fn model(mut self, model: Model) -> Self {
+        self.model = Some(model);
+        self
+    }
+
     /// Makes the host. It starts nothing yet.
     pub fn build(self) -> Result<Host> {
         let network = Network::new(Upstream::new(self.proxy.as_deref())?);
@@ -143,6 +151,7 @@ impl HostBuilder {
     }
 
     pub(crate) fn build_on(self, network: Network) -> Result<Host> {
-        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network)), engine: Engine::new()? })
+        let model = self.model.unwrap_or_else(Model::from_env);
+        Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network, model)), engine: Engine::new()? })
     }
 }

@@ -6,13 +6,14 @@ import events from 'tabwarden:browser/events@0.1.0';
 import files from 'tabwarden:browser/files@0.1.0';
 import input from 'tabwarden:browser/input@0.1.0';
 import log from 'tabwarden:browser/log@0.1.0';
+import model from 'tabwarden:browser/model@0.1.0';
 import navigate from 'tabwarden:browser/navigate@0.1.0';
 import read from 'tabwarden:browser/read@0.1.0';
 import runnerExit from 'tabwarden:browser/runner-exit@0.1.0';
 import upload from 'tabwarden:browser/upload@0.1.0';
 import util from 'tabwarden:browser/util@0.1.0';
 
-const interfaces = { cookies, eval: evaluation, events, files, input, log, navigate, read, upload, util };
+const interfaces = { cookies, eval: evaluation, events, files, input, log, model, navigate, read, upload, util };
 interfaces['runner-exit'] = runnerExit;
 
 /** WIT strings are Unicode, and half a surrogate pair in one would trap. */
