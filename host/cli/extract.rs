@@ -70,7 +70,8 @@ impl Extract {
         let tab = tabs.first().context("the browser opened no tab")?.id;
         let (url, options) = (self.url.to_string(), NavigateOptions::default());
         // An error page has text too, from which a model would make something up.
-        if let Reply::Navigated(end) = session.execute(Command::Navigate { target: Target::page(tab), url, options }).await?
+        if let Reply::Navigated(end) =
+            session.execute(Command::Navigate { target: Target::page(tab), url, options }).await?
             && let Some(response) = end.response.filter(|response| response.status >= 400)
         {
             bail!(Error::new(Code::Network, format!("{} answered with status {}", end.url, response.status)));

@@ -20,6 +20,7 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Config, Store};
+use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
 
 pub(crate) use cache::{cache_folder, private_folder};
 pub use script::Script;
@@ -157,6 +158,9 @@ impl Engine {
             wasmtime_wasi::p2::add_to_linker_async(&mut linker)
                 .and_then(|()| bindings::Script::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest))
                 .and_then(|()| javascript::add_to_linker(&mut linker))
+                .and_then(|()| {
+                    monotonic_clock::add_to_linker::<_, HasSelf<_>>(linker.allow_shadowing(true), |guest| guest)
+                })
                 .expect("no import is defined twice");
             linker
         });

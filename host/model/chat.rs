@@ -42,7 +42,8 @@ impl<'a> Chat<'a> {
         let base = model.base_url.as_deref().or(model.key.as_ref().map(|_| OPENAI));
         let base = base.ok_or_else(|| Error::invalid("no model is set up: set OPENAI_BASE_URL or OPENAI_API_KEY"))?;
         let url = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or_else(|| Error::invalid("OPENAI_BASE_URL is not a URL like http://127.0.0.1:8080/v1"))?;
+        let mut url =
+            url.ok_or_else(|| Error::invalid("OPENAI_BASE_URL is not a URL like http://127.0.0.1:8080/v1"))?;
         url.set_path(&format!("{}/chat/completions", url.path().trim_end_matches('/')));
         let client = client(&url, model.proxy.as_deref())
             .map_err(|error| Error::invalid(format!("cannot call the model: {}", error.without_url())))?;
@@ -61,7 +62,10 @@ impl<'a> Chat<'a> {
     fn check_total(&self, total: usize) -> Result<()> {
         let most = self.model.max_calls;
         if total > most {
-            return Err(Error::new(Code::Limit, format!("the run would pass its limit of {most} model calls (--max-model-calls)")));
+            return Err(Error::new(
+                Code::Limit,
+                format!("the run would pass its limit of {most} model calls (--max-model-calls)"),
+            ));
         }
         Ok(())
     }
@@ -85,7 +89,9 @@ impl<'a> Chat<'a> {
                     tokio::time::sleep(wait.unwrap_or_else(|| backoff(retries))).await;
                     retries += 1;
                 }
-                Err(Setback::Passing(error, _)) => return Err(error.note(format!("it was tried {} times", RETRIES + 1))),
+                Err(Setback::Passing(error, _)) => {
+                    return Err(error.note(format!("it was tried {} times", RETRIES + 1)));
+                }
                 Err(Setback::Format(error) | Setback::Lasting(error)) => return Err(error),
             }
         }
@@ -99,7 +105,8 @@ impl<'a> Chat<'a> {
             Setback::Passing(failure(message), None)
         };
         let post = self.client.post(self.url.clone()).json(request);
-        let mut response = self.model.key.iter().fold(post, |post, key| post.bearer_auth(key)).send().await.map_err(broken)?;
+        let mut response =
+            self.model.key.iter().fold(post, |post, key| post.bearer_auth(key)).send().await.map_err(broken)?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(broken)? {
             body.extend_from_slice(&chunk);
@@ -145,9 +152,8 @@ fn whole_answer(completion: &Value) -> Result<String> {
         return Err(failure("the model refused").note(brief(refusal)));
     }
     match (choice["finish_reason"].as_str(), choice["message"]["content"].as_str()) {
-        (Some("length"), _) => {
-            Err(failure("the model's answer was cut short at its token limit").note("ask for less, or read a smaller element"))
-        }
+        (Some("length"), _) => Err(failure("the model's answer was cut short at its token limit")
+            .note("ask for less, or read a smaller element")),
         (Some("content_filter"), _) => Err(failure("the model's answer was stopped by its content filter")),
         (_, Some(content)) => Ok(content.to_owned()),
         (_, None) => Err(failure("the model's answer has no text")),

@@ -39,7 +39,9 @@ impl Extraction<'_> {
         messages.push(message("assistant", &answer));
         messages.push(message("user", &format!("That is not valid: {problem}. Answer with the corrected JSON alone.")));
         let repaired = self.chat.ask(&messages, &mut format).await?;
-        self.schema.accept(&repaired).map_err(|problem| failure("the model's answer does not fit the schema, after one repair").note(problem))
+        self.schema
+            .accept(&repaired)
+            .map_err(|problem| failure("the model's answer does not fit the schema, after one repair").note(problem))
     }
 
     /// Parts are not asked for the value itself: one that lacks a required field would have to make it up.
@@ -67,7 +69,10 @@ impl Extraction<'_> {
         let schema = self.schema.json;
         vec![
             message("system", &format!("{task} {UNTRUSTED}")),
-            message("user", &format!("Here is {label}:\n<{tag}>\n{text}\n</{tag}>\n\nSchema: {schema}\nRequest: {request}")),
+            message(
+                "user",
+                &format!("Here is {label}:\n<{tag}>\n{text}\n</{tag}>\n\nSchema: {schema}\nRequest: {request}"),
+            ),
         ]
     }
 }
@@ -98,7 +103,8 @@ mod tests {
     fn parts_lose_nothing_and_keep_to_their_size() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let text: String = (0..random.usize(..80)).filter_map(|_| random.choice(['a', 'é', '🍵', ' ', '\n'])).collect();
+            let text: String =
+                (0..random.usize(..80)).filter_map(|_| random.choice(['a', 'é', '🍵', ' ', '\n'])).collect();
             let size = random.usize(1..30);
             let parts = split(&text, size);
             assert_eq!(parts.concat(), text);

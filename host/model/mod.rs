@@ -32,7 +32,8 @@ pub struct Model {
 impl Model {
     /// The model that `BROWSER_EXTRACT_MODEL`, `OPENAI_BASE_URL` and `OPENAI_API_KEY` describe.
     pub fn from_env() -> Self {
-        let variable = |name| env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
+        let variable =
+            |name| env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
         Self {
             name: variable("BROWSER_EXTRACT_MODEL"),
             base_url: variable("OPENAI_BASE_URL"),

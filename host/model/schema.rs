@@ -31,7 +31,8 @@ impl<'a> Schema<'a> {
         let is_draft_4 = json["$schema"].as_str().is_some_and(|draft| draft.contains("draft-04"));
         Survey { root: json, id_keyword: if is_draft_4 { "id" } else { "$id" }, values: 0 }.visit(json, 0)?;
         // An example of the wanted value is a valid schema too, which any answer would pass.
-        if !["type", "$ref", "properties", "enum", "anyOf", "oneOf", "allOf"].iter().any(|key| json.get(key).is_some()) {
+        if !["type", "$ref", "properties", "enum", "anyOf", "oneOf", "allOf"].iter().any(|key| json.get(key).is_some())
+        {
             return Err(Error::invalid("the schema has no `type`, so it would accept anything"));
         }
 
@@ -39,9 +40,11 @@ impl<'a> Schema<'a> {
         // The default loader reads files.
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
         compiler.enable_format_assertions();
-        let root = compiler.add_resource(LOCATION, json.clone()).and_then(|()| compiler.compile(LOCATION, &mut compiled));
+        let root =
+            compiler.add_resource(LOCATION, json.clone()).and_then(|()| compiler.compile(LOCATION, &mut compiled));
         let root = root.map_err(|error| {
-            Error::invalid("the schema is not a valid JSON Schema").note(brief(&format!("{error:#}").replace(LOCATION, "")))
+            Error::invalid("the schema is not a valid JSON Schema")
+                .note(brief(&format!("{error:#}").replace(LOCATION, "")))
         })?;
         Ok(Self { json, compiled, root })
     }
@@ -108,7 +111,8 @@ impl Survey<'_> {
         for (key, value) in json.as_object().into_iter().flatten() {
             let inner = match value.as_str() {
                 Some(reference) if key == "$ref" => {
-                    let pointer = reference.strip_prefix('#').map(|pointer| percent_decode_str(pointer).decode_utf8_lossy());
+                    let pointer =
+                        reference.strip_prefix('#').map(|pointer| percent_decode_str(pointer).decode_utf8_lossy());
                     pointer.and_then(|pointer| self.root.pointer(&pointer)).ok_or_else(|| {
                         Error::invalid(format!("the schema's $ref {:?} names no part of the schema", brief(reference)))
                             .note("only pointers such as #/$defs/item are followed")
@@ -164,7 +168,8 @@ mod tests {
 
     #[test]
     fn an_answer_is_taken_only_if_it_is_valid() {
-        let json = json!({ "type": "array", "items": { "$ref": "#/$defs/day" }, "$defs": { "day": { "format": "date" } } });
+        let json =
+            json!({ "type": "array", "items": { "$ref": "#/$defs/day" }, "$defs": { "day": { "format": "date" } } });
         let schema = Schema::new(&json).unwrap();
         assert_eq!(schema.accept("```json\n[\"2024-02-29\"]\n```"), Ok(json!(["2024-02-29"])));
         assert!(schema.accept("[\"2023-02-29\"]").unwrap_err().contains("at '/0'"));

@@ -140,7 +140,10 @@ impl SessionBuilder {
         let protected = own_files.iter().chain(&self.trace).chain(&self.replay);
         let files = Files::new(&self.policy, self.diverted_out.as_deref(), protected, self.limits.file_bytes)?;
         self.save_state.as_deref().map(state::check_destination).transpose()?;
-        let trace = self.trace.map(|path| Trace::create(&path, &own_files, &self.policy, self.trace_screenshots)).transpose()?;
+        let trace = self
+            .trace
+            .map(|path| Trace::create(&path, &own_files, &self.policy, self.trace_screenshots))
+            .transpose()?;
         if let (Some(trace), Some(saved)) = (&trace, &saved) {
             trace.learn_state(saved);
         }

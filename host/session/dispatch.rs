@@ -66,7 +66,10 @@ impl Session {
             }
             Command::Extract { target, schema, prompt } => {
                 let extraction = Box::pin(self.extract(open, ticket, target, schema.as_ref(), prompt.as_deref()));
-                return self.within(timeout, "the extraction", Outcome::NotStarted, extraction).await.map(Reply::Extracted);
+                return self
+                    .within(timeout, "the extraction", Outcome::NotStarted, extraction)
+                    .await
+                    .map(Reply::Extracted);
             }
             Command::DownloadBody { download } => {
                 let waiting = open.driver.download(*download);

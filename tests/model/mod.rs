@@ -46,7 +46,10 @@ fn the_value_comes_with_its_source_and_the_page_is_sent_as_data() {
 
     let [request] = &mock.requests()[..] else { panic!("{:?}", mock.requests()) };
     assert_eq!((&request["model"], request.get("tools")), (&json!("small"), None));
-    assert_eq!(request["response_format"]["json_schema"], json!({ "name": "extraction", "schema": schema(), "strict": true }));
+    assert_eq!(
+        request["response_format"]["json_schema"],
+        json!({ "name": "extraction", "schema": schema(), "strict": true })
+    );
     assert!(question(request).contains(printed["text"].as_str().unwrap()) && question(request).contains("In dollars"));
     let system = request["messages"][0]["content"].as_str().unwrap();
     assert!(system.contains("untrusted") && !system.contains("Sencha"));

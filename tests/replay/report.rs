@@ -50,7 +50,10 @@ fn a_run_is_shown_with_its_pictures_and_text_from_pages_stays_text() {
            })) }",
     );
     assert_eq!((&seen["title"], &seen["injected"]), (&json!("trace.jsonl · tabwarden"), &json!([])));
-    assert_eq!((&seen["verdict"], &seen["log"], &seen["styled"]), (&json!(["Failed"]), &json!([MARKUP]), &json!("grid")));
+    assert_eq!(
+        (&seen["verdict"], &seen["log"], &seen["styled"]),
+        (&json!(["Failed"]), &json!([MARKUP]), &json!("grid"))
+    );
     for (part, expected) in [("error", MARKUP), ("blocked", "--deny 127.0.0.2"), ("denied", "--deny 127.0.0.2")] {
         assert!(seen[part][0].as_str().unwrap().contains(expected), "{seen}");
     }
@@ -59,14 +62,13 @@ fn a_run_is_shown_with_its_pictures_and_text_from_pages_stays_text() {
 
 #[test]
 fn a_long_trace_that_a_crash_tore_shows_the_action_in_doubt() {
-    let step = |kind, number, effect| {
-        json!({ "type": kind, "number": number, "at": number, "effect": effect, "command": { "op": "tabs" } })
-    };
+    let step = |kind, number, effect| json!({ "type": kind, "number": number, "at": number, "effect": effect, "command": { "op": "tabs" } });
     let lines = std::iter::once(json!({ "type": "trace", "version": 1 }))
         .chain((1..=5000).map(|number| step("command", number, "read")))
         .chain([step("intent", 5001, "input")]);
     let trace = lines.map(|line| format!("{line}\n")).collect::<String>() + r#"{"type":"comm"#;
-    let seen = look(&trace, "[texts('.verdict'), texts('.fold i'), texts('#step-5001 span.unknown'), texts('.step').length]");
+    let seen =
+        look(&trace, "[texts('.verdict'), texts('.fold i'), texts('#step-5001 span.unknown'), texts('.step').length]");
     assert_eq!(seen, json!([["No end on record"], ["5000 reads"], ["unknown"], 5001]));
 
     let over = Run::new(["report", "trace.jsonl", "-o", "./trace.jsonl"]).file("trace.jsonl", &trace).finish();

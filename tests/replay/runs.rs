@@ -68,7 +68,8 @@ fn a_script_that_differs_fails_at_that_step_with_both_shown() {
         let line = |label| replayed.stderr.lines().find(|line| line.trim_start().starts_with(label)).unwrap();
         assert!(line("asked:").contains(asked) && line("recorded:").contains(on_record), "{replayed}");
     }
-    let slower = format!("const start = Date.now(); await page.waitForTimeout(864e5); {fill} return Date.now() - start;");
+    let slower =
+        format!("const start = Date.now(); await page.waitForTimeout(864e5); {fill} return Date.now() - start;");
     assert!(replay(run(&slower), &trace).finish().value().as_f64().unwrap() >= 864e5);
 }
 

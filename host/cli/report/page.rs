@@ -61,7 +61,9 @@ fn header(name: &str, story: &Story) -> Html {
         verdict,
         started.replace('T', " ").replace('Z', " UTC"),
         text(&story.header["tabwarden"]),
-        Html::from_iter(wording::flags(&story.header["policy"]).into_iter().map(|flag| html!("<code>{}</code> ", flag))),
+        Html::from_iter(
+            wording::flags(&story.header["policy"]).into_iter().map(|flag| html!("<code>{}</code> ", flag))
+        ),
         Html::from_iter(figures.map(|(label, figure)| html!("<div><dt>{}</dt><dd>{}</dd></div>", label, figure))),
     )
 }
@@ -73,20 +75,27 @@ fn ending(story: &Story) -> Option<Html> {
         return Some(html!(r#"<section id="result"><h2>Result</h2><pre>{}</pre></section>"#, value));
     };
     let last_trouble = story.steps().filter(|step| step.state != State::Allowed).last();
-    let link = last_trouble.map(|step| html!(r##" <a href="#step-{}">last step that failed</a>"##, step.number.to_string()));
-    Some(html!(r#"<section id="error"><h2>Error{}</h2><pre class="failed">{}</pre></section>"#, link, pretty(&error["message"])))
+    let link =
+        last_trouble.map(|step| html!(r##" <a href="#step-{}">last step that failed</a>"##, step.number.to_string()));
+    Some(html!(
+        r#"<section id="error"><h2>Error{}</h2><pre class="failed">{}</pre></section>"#,
+        link,
+        pretty(&error["message"])
+    ))
 }
 
 fn blocked(story: &Story) -> Option<Html> {
     let sites = story.blocked.iter().map(|(site, (times, reason))| {
         html!("<b>{}</b> ×{}\n{}\n", site.as_str(), times.to_string(), wording::cut(reason, wording::LONG))
     });
-    (!story.blocked.is_empty())
-        .then(|| html!(r#"<section id="blocked"><h2>Blocked requests</h2><pre>{}</pre></section>"#, Html::from_iter(sites)))
+    (!story.blocked.is_empty()).then(|| {
+        html!(r#"<section id="blocked"><h2>Blocked requests</h2><pre>{}</pre></section>"#, Html::from_iter(sites))
+    })
 }
 
 fn timeline(story: &Story) -> Html {
-    let is_quiet = |entry: &Entry| entry.step().is_some_and(|step| step.effect == "read" && step.state == State::Allowed);
+    let is_quiet =
+        |entry: &Entry| entry.step().is_some_and(|step| step.effect == "read" && step.state == State::Allowed);
     let groups = story.entries.chunk_by(|a, b| is_quiet(a) && is_quiet(b)).map(|entries| {
         let rows = Html::from_iter(entries.iter().map(|entry| row(story, entry)));
         if entries.len() < FOLD_FROM {
@@ -118,7 +127,11 @@ fn row(story: &Story, entry: &Entry) -> Html {
     let number = step.number.to_string();
     let picture = story.pictures.get(&step.number).map(|image| {
         let image = BASE64_STANDARD.encode(&image.0);
-        html!(r#"<img loading="lazy" alt="The page after step {}" src="data:image/jpeg;base64,{}">"#, number.as_str(), image)
+        html!(
+            r#"<img loading="lazy" alt="The page after step {}" src="data:image/jpeg;base64,{}">"#,
+            number.as_str(),
+            image
+        )
     });
     let details = step.details.iter().map(|(label, value)| html!("<dt>{}</dt><dd>{}</dd>", *label, value.as_str()));
     html!(
@@ -145,7 +158,14 @@ fn cells(story: &Story, at: f64, class: &str, words: Html, step: Option<(State, 
         )
     });
     let at = format!("{:.2}", at / 1000.0);
-    html!(r#"<time>{}</time><span data-class="{}">{}</span><span class="words">{}</span>{}"#, at, class, class, words, rest)
+    html!(
+        r#"<time>{}</time><span data-class="{}">{}</span><span class="words">{}</span>{}"#,
+        at,
+        class,
+        class,
+        words,
+        rest
+    )
 }
 
 fn name_of(state: State) -> &'static str {

@@ -32,7 +32,10 @@ pub struct Entry {
 pub enum Kind {
     Step(Box<Step>),
     /// A line of the log, or an event. `label` says which.
-    Remark { label: &'static str, text: String },
+    Remark {
+        label: &'static str,
+        text: String,
+    },
 }
 
 pub struct Step {

@@ -51,7 +51,8 @@ pub fn command(command: &Value) -> (String, String) {
 
 /// The part of a reply that says most in a few characters, if any does.
 pub fn gist(reply: &Value) -> String {
-    let paths = ["/text", "/flag", "/texts", "/value", "/matches/count", "/navigated/response/status", "/fetched/status"];
+    let paths =
+        ["/text", "/flag", "/texts", "/value", "/matches/count", "/navigated/response/status", "/fetched/status"];
     paths.iter().find_map(|path| reply.pointer(path)).map(|value| cut(&value.to_string(), SHORT)).unwrap_or_default()
 }
 

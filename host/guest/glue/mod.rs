@@ -8,6 +8,7 @@ mod files;
 mod input;
 mod log;
 mod model;
+mod monotonic_clock;
 mod navigate;
 mod options;
 mod pending;

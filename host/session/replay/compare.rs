@@ -28,10 +28,10 @@ pub(super) fn agrees(asked: &Value, recorded: &Value) -> bool {
 }
 
 fn fits(text: &str, pattern: &str) -> bool {
-    let mut pieces = pattern.split(REDACTED);
-    let Some(rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
+    let pieces: Vec<_> = pattern.split(REDACTED).collect();
+    let [first, between @ .., last] = &pieces[..] else { return text == pattern };
+    let Some(rest) = text.strip_prefix(first) else { return false };
+    let rest = between.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
     rest.is_some_and(|rest| rest.ends_with(last))
 }
 

@@ -102,7 +102,9 @@ impl Replay {
         }
         let reply = Reply::deserialize(&step["reply"]).map_err(damaged)?;
         match command {
-            Command::ReadFile { path } => return self.read_file(command, path).map(|file| Ok(Reply::Bytes(Bytes(file)))),
+            Command::ReadFile { path } => {
+                return self.read_file(command, path).map(|file| Ok(Reply::Bytes(Bytes(file))));
+            }
             Command::WriteFile { path, content, append } => self.write_file(path, &content.0, *append)?,
             _ => {}
         }

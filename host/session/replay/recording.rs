@@ -14,7 +14,7 @@ use crate::session::read_trace;
 pub(crate) type Seed = [u8; 32];
 
 /// One of the clocks that a guest can read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Dial {
     /// The session's, which timers go by.
