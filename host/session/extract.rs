@@ -49,18 +49,23 @@ async fn read_settled(open: &Open, ticket: &Ticket<'_>, target: &Target) -> Resu
         let read = Command::Markdown { target: target.clone(), range: Range::default() };
         let Reply::Excerpt(whole) = execute(read, DEFAULT_TIMEOUT).await? else { return Err(wrong_reply()) };
         text = whole.text;
-        if !text.trim().is_empty() {
+        if !is_blank(&text) {
             break;
         }
         tokio::time::sleep(BETWEEN_LOOKS).await;
     }
     let Reply::Frames(frames) = open.own(Command::Frames { tab: target.tab }).await? else { return Err(wrong_reply()) };
     let (main, inner) = frames.split_first().ok_or_else(wrong_reply)?;
-    if text.trim().is_empty() {
+    if is_blank(&text) {
         let what = if target.selector.is_empty() { &main.url } else { &target.selector };
         let error = Error::new(Code::Model, format!("there is nothing to extract: {what} shows no text"));
         let frames = inner.iter().take(FRAMES_SHOWN);
         return Err(frames.fold(error, |error, frame| error.note(format!("it may be in the frame of {}", frame.url))));
     }
     Ok(Extracted { value: Value::Null, url: main.url.clone(), text })
+}
+
+/// The driver's note in the place of a frame is none of the page's text.
+fn is_blank(markdown: &str) -> bool {
+    markdown.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("(not shown: "))
 }

@@ -1,10 +1,11 @@
 //! `--replay`
 
 use std::fs;
+use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{Finished, Run, Site};
+use crate::support::{Finished, HANG, Run, Site};
 
 const PAGE: &str = "<title>Hi</title><input id=name><input type=password>\
     <button onclick=\"console.log('clicked'); alert('sure?')\">Go</button>";
@@ -95,6 +96,18 @@ fn secrets_match_though_the_trace_lacks_them_and_nothing_is_written_or_sent() {
     assert!(!replayed.folder().join("out").exists());
     assert_eq!(site.connections(), connections);
     replay(run(), &trace).finish().assert_status(3).assert_stderr("--dir data");
+}
+
+#[test]
+fn a_component_gets_the_same_from_wasi_and_does_not_sleep() {
+    let run = |nap: Duration| {
+        let text = include_str!("wasi.wat").replace("NAP", &nap.as_nanos().to_string());
+        Run::path("guest.wasm").file("guest.wasm", wat::parse_str(text).unwrap())
+    };
+    let [(first, trace), (second, _)] = [(); 2].map(|()| record(run(Duration::from_millis(1))));
+    let random = |run: &Finished| run.value().as_str().unwrap()[16..].to_owned();
+    assert_ne!(random(&first), random(&second));
+    assert_eq!(replay(run(2 * HANG), &trace).finish().value(), first.value());
 }
 
 #[test]

@@ -10,8 +10,9 @@ use super::story::{Entry, Kind, State, Step, Story};
 use super::wording::{self, pretty, text, time};
 
 const STYLE: &str = include_str!("style.css");
+const COLUMNS: &str = r#"<div class="row columns"><time>at (s)</time><span>class</span><span>step</span><span>decision</span><time>took</time></div>"#;
 /// This many reads in a row are shown as one line that opens.
-const FOLD_FROM: usize = 3;
+const FOLD_FROM: usize = 2;
 /// The start of the year 10,000, which RFC 3339 cannot spell.
 const LAST_DATE: u64 = 253_402_300_800_000;
 /// The width of the whole run, in a bar's own units.
@@ -24,14 +25,16 @@ pub fn render(name: &str, story: &Story) -> String {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'sha256-{}'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{} · tabwarden</title><style>{}</style>
-<main>{}<div class="panels">{}{}</div><h2>Timeline</h2><div class="timeline">{}</div></main></html>
+<main>{}<div class="panels">{}{}{}</div><h2>Timeline</h2><div class="timeline">{}{}</div></main></html>
 "#,
         BASE64_STANDARD.encode(Sha256::digest(STYLE)),
         name,
         Html(STYLE.into()),
         header(name, story),
         ending(story),
+        denied(story),
         blocked(story),
+        Html(COLUMNS.into()),
         timeline(story),
     );
     page.0
@@ -72,7 +75,7 @@ fn ending(story: &Story) -> Option<Html> {
     let end = story.end.as_ref()?;
     let Some(error) = end.get("error") else {
         let value = wording::cut(&end["value"].to_string(), wording::LONG);
-        return Some(html!(r#"<section id="result"><h2>Result</h2><pre>{}</pre></section>"#, value));
+        return panel("result", "Result", value.into());
     };
     let last_trouble = story.steps().filter(|step| step.state != State::Allowed).last();
     let link =
@@ -84,13 +87,23 @@ fn ending(story: &Story) -> Option<Html> {
     ))
 }
 
+fn denied(story: &Story) -> Option<Html> {
+    let denials = story.steps().filter(|step| step.state == State::Denied).map(|step| {
+        let denial = step.error.as_deref().unwrap_or_default().trim_start_matches("denied: ");
+        html!("<a class=\"denied\" href=\"#step-{}\">{}</a>\n", step.number.to_string(), denial)
+    });
+    panel("denied", "Denied steps", denials.collect())
+}
+
 fn blocked(story: &Story) -> Option<Html> {
     let sites = story.blocked.iter().map(|(site, (times, reason))| {
         html!("<b>{}</b> ×{}\n{}\n", site.as_str(), times.to_string(), wording::cut(reason, wording::LONG))
     });
-    (!story.blocked.is_empty()).then(|| {
-        html!(r#"<section id="blocked"><h2>Blocked requests</h2><pre>{}</pre></section>"#, Html::from_iter(sites))
-    })
+    panel("blocked", "Blocked requests", sites.collect())
+}
+
+fn panel(id: &str, title: &str, content: Html) -> Option<Html> {
+    (!content.0.is_empty()).then(|| html!(r#"<section id="{}"><h2>{}</h2><pre>{}</pre></section>"#, id, title, content))
 }
 
 fn timeline(story: &Story) -> Html {
