@@ -34,7 +34,7 @@ fn a_timeout_says_what_was_awaited_and_cleans_up() {
     });";
     let finished = spec(source).file("fixtures/index.html", PAGE).args(["--out", "out"]).finish();
     assert_tally(&finished, "0 passed, 1 failed");
-    finished.assert_stderr("timed out").assert_stderr("at shop.spec.ts:5").assert_stderr("screenshot: out/");
+    finished.assert_stderr("timed out").assert_stderr("at shop.spec.ts:5").assert_stderr("/out/shop-spec-ts-pay-");
     finished.assert_stderr("ended as ");
 }
 

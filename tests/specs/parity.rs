@@ -22,7 +22,8 @@ fn read_results(junit: &Path) -> BTreeSet<(String, Vec<String>)> {
         let has_failed = body.contains("<failure") || body.contains("<error");
         assert_eq!(has_failed, name.contains("fails:"), "{name}: {body}");
         assert_eq!(body.contains("<skipped"), name.contains("skipped:"), "{name}: {body}");
-        let log = body.split_once("<system-out>").map_or("", |(_, log)| log);
+        let log = body.split_once("</system-out>").and_then(|(before, _)| before.split_once("<system-out>"));
+        let log = log.map_or("", |(_, log)| log);
         (name.to_owned(), events.find_iter(log).map(|line| line.as_str().to_owned()).collect())
     });
     results.collect()

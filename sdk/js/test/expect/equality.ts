@@ -23,34 +23,33 @@ export function equals(received: unknown, expected: unknown, mode: Mode = 'loose
   if (mode === 'subset' && kindOf(expected) === '[object Object]' && !(Symbol.iterator in expected)) {
     const has = (key: string | symbol) =>
       key in received && same(Reflect.get(received, key), Reflect.get(expected, key));
-    return keysOf(expected, 'strict').every(has);
+    return keysOf(expected).every(has);
   }
   if (kindOf(received) !== kindOf(expected)) return false;
   if (mode === 'strict' && received.constructor !== expected.constructor) return false;
-  if (!Object.is(essence(received), essence(expected))) return false;
+  if (!Object.is(essence(received, mode), essence(expected, mode))) return false;
   if (received instanceof Error) return true;
   if (received instanceof Set || received instanceof Map) return sameItems(received, expected as typeof received, same);
   if (Symbol.iterator in received && Symbol.iterator in expected && !Array.isArray(received)) {
     return same([...(received as Iterable<unknown>)], [...(expected as Iterable<unknown>)]);
   }
-  const keys = new Set([...keysOf(received, mode), ...keysOf(expected, mode)]);
+  const keys = new Set([...keysOf(received), ...keysOf(expected)]);
   return keys.values().every((key) => {
     if (mode === 'strict' && Object.hasOwn(received, key) !== Object.hasOwn(expected, key)) return false;
     return same(Reflect.get(received, key), Reflect.get(expected, key));
   });
 }
 
-function keysOf(value: object, mode: Mode): (string | symbol)[] {
-  // What a match or a query has added to an array counts only for the strictest.
-  if (Array.isArray(value) && mode !== 'strict') return Array.from(value.keys(), String);
+function keysOf(value: object): (string | symbol)[] {
   return Reflect.ownKeys(value).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
 }
 
 /** What a built-in object holds besides its members. */
-function essence(value: object): unknown {
-  if (Array.isArray(value)) return value.length;
+function essence(value: object, mode: Mode): unknown {
+  if (Array.isArray(value)) return mode === 'strict' && value.length;
+  if (value instanceof Error) return value.message;
   if (value instanceof ArrayBuffer) return new Uint8Array(value).toHex();
-  if (value instanceof RegExp || value instanceof Error || 'searchParams' in value) return String(value);
+  if (value instanceof RegExp || 'searchParams' in value) return String(value);
   return [Date, Number, String, Boolean].some((type) => value instanceof type) ? value.valueOf() : undefined;
 }
 
