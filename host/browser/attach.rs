@@ -125,7 +125,7 @@ impl Shared {
         if is_main {
             link.send(contexts::device_metrics(&context.options, tab.viewport));
         }
-        drop(contexts::emulate(link, &context.options));
+        contexts::emulate(link, &context.options);
         link.send(runtime::RunIfWaitingForDebuggerParams::default());
     }
 

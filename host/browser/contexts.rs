@@ -50,14 +50,8 @@ pub(super) fn device_metrics(options: &ContextOptions, size: Size) -> emulation:
     }
 }
 
-/// Applies a context's options to one target. The result, which need not be awaited, names one that was refused.
-pub(super) fn emulate(link: &Link, options: &ContextOptions) -> impl Future<Output = Result<()>> + use<> {
-    let mut checks = Vec::new();
-    macro_rules! apply {
-        ($option:literal, $command:expr) => {
-            checks.push(($option, Box::pin(link.call_as($command)) as futures_util::future::BoxFuture<_>))
-        };
-    }
+/// Applies a context's options to one target.
+pub(super) fn emulate(link: &Link, options: &ContextOptions) {
     // Without it, tabs in the background lose focus and their timers.
     link.send(emulation::SetFocusEmulationEnabledParams::new(true));
     let features = [
@@ -68,6 +62,17 @@ pub(super) fn emulate(link: &Link, options: &ContextOptions) -> impl Future<Outp
     link.send(emulation::SetEmulatedMediaParams { media: None, features: Some(features.into()) });
     if options.has_touch {
         link.send(emulation::SetTouchEmulationEnabledParams::new(true));
+    }
+    drop(emulate_checked(link, options));
+}
+
+/// Applies the options that only the browser can judge. The result names one that was refused.
+pub(super) fn emulate_checked(link: &Link, options: &ContextOptions) -> impl Future<Output = Result<()>> + use<> {
+    let mut checks = Vec::new();
+    macro_rules! apply {
+        ($option:literal, $command:expr) => {
+            checks.push(($option, Box::pin(link.call_as($command)) as futures_util::future::BoxFuture<_>))
+        };
     }
     if options.user_agent.is_some() || options.locale.is_some() {
         let agent = emulation::SetUserAgentOverrideParams::new(options.user_agent.clone().unwrap_or_default());
@@ -117,7 +122,7 @@ impl Job<'_> {
         let opened = tokio::spawn(self.driver.clone().open_context(options.clone())).await;
         let id = opened.map_err(|_| Fault::Gone)??;
         let mut unfinished = Unfinished(self.driver, Some(id));
-        self.driver.grant_permissions(id, &options.permissions, None).await?;
+        self.driver.add_permissions(id, &options.permissions, None).await?;
         if let Some(storage) = &options.storage_state {
             self.load_storage(id, storage).await?;
         }
@@ -218,15 +223,21 @@ impl Shared {
     }
 
     pub async fn grant_permissions(&self, context: Id, names: &[String], origin: Option<&str>) -> Result<()> {
+        if names.is_empty() {
+            let key = self.state.lock().context(context)?.key.clone();
+            self.browser.root.call(ResetPermissionsParams { browser_context_id: Some(key.into()) }).await?;
+        }
+        self.add_permissions(context, names, origin).await
+    }
+
+    async fn add_permissions(&self, context: Id, names: &[String], origin: Option<&str>) -> Result<()> {
         let key = self.state.lock().context(context)?.key.clone();
         let set = |name: &str, setting, origin: Option<&str>| SetPermissionParams {
             origin: origin.map(str::to_owned),
             browser_context_id: Some(key.clone().into()),
             ..SetPermissionParams::new(PermissionDescriptor::new(name), setting)
         };
-        if names.is_empty() {
-            self.browser.root.send(ResetPermissionsParams { browser_context_id: Some(key.clone().into()) });
-        }
+
         if !self.gate.has_clipboard() {
             for name in ["clipboard-read", "clipboard-write"] {
                 self.browser.root.send(set(name, PermissionSetting::Denied, None));

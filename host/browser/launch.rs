@@ -35,7 +35,6 @@ const FLAGS: &[&str] = &[
     "--disable-hang-monitor",
     "--disable-back-forward-cache",
     "--force-color-profile=srgb",
-    "--enable-features=CDPScreenshotNewSurface",
     // Every tab runs at full speed, in front or not.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -59,6 +58,14 @@ const FLAGS: &[&str] = &[
     "--disable-field-trial-config",
     "--disable-sync",
 ];
+
+/// Without the first, screenshots of tabs in the background hang. The second saves starting a process, and is used only
+/// where that process would have no sandbox anyway.
+const ENABLED_FEATURES: &str = if cfg!(target_os = "linux") {
+    "--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2"
+} else {
+    "--enable-features=CDPScreenshotNewSurface"
+};
 
 const DISABLED_FEATURES: &[&str] = &[
     // These talk to Google or to the local network.
@@ -101,7 +108,7 @@ impl Launch {
     }
 
     pub fn arguments(&self) -> Vec<String> {
-        let mut arguments = FLAGS.to_vec();
+        let mut arguments = [FLAGS, &[ENABLED_FEATURES]].concat();
         if !self.headed {
             arguments.extend(HEADLESS_FLAGS);
         }

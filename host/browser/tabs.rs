@@ -26,7 +26,7 @@ impl Shared {
         let emulated = {
             let mut state = self.state.lock();
             let options = state.context(context)?.options.clone();
-            contexts::emulate(state.tab(id)?.link(), &options)
+            contexts::emulate_checked(state.tab(id)?.link(), &options)
         };
         let emulated = emulated.await;
         let mut state = self.state.lock();
