@@ -160,6 +160,7 @@ impl Shared {
             init_scripts: Vec::new(),
             intercepts: Vec::new(),
             origins: BTreeSet::new(),
+            uploaded: 0,
         };
         let mut state = self.state.lock();
         state.contexts.insert(id, context);

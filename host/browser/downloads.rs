@@ -36,6 +36,10 @@ struct Progress {
     state: String,
 }
 
+pub(super) fn over_file_limit(what: &str, limit: u64) -> Error {
+    Error::new(Code::Limit, format!("the {what} are over their limit of {limit} bytes (--max-files)"))
+}
+
 impl Shared {
     pub fn on_download_begun(&self, notice: &Notice) -> Option<()> {
         let Begun { frame_id, guid, url, suggested_filename: name } = notice.read()?;
@@ -70,7 +74,7 @@ impl Shared {
         let download =
             state.downloads.values_mut().find(|download| download.guid == progress.guid && download.end.is_none())?;
         download.bytes = progress.received_bytes as u64;
-        let limit = self.caps.download_bytes;
+        let limit = self.caps.file_bytes;
         download.end = if download.bytes + others > limit {
             let context = &state.contexts[&download.context];
             self.browser.root.send(CancelDownloadParams {
@@ -79,8 +83,7 @@ impl Shared {
             });
             std::fs::remove_file(context.folder.join(&download.guid)).ok();
             download.bytes = 0;
-            let message = format!("downloads are over the limit of {limit} bytes");
-            Some(Err(Error::new(Code::Limit, message).note("to raise it: --max-file-size")))
+            Some(Err(over_file_limit("downloads", limit)))
         } else {
             match progress.state.as_str() {
                 "completed" => Some(Ok(())),

@@ -19,7 +19,7 @@ use crate::command::{Clock, Code, Command, ContextOptions, Error, Id, Property, 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Caps {
     pub tabs: usize,
-    pub download_bytes: u64,
+    pub file_bytes: u64,
 }
 
 /// One session's contexts and tabs. It starts with none; dropping it disposes of them all.

@@ -74,6 +74,8 @@ pub(super) struct Context {
     pub intercepts: Vec<Glob>,
     /// Every origin that may have local storage.
     pub origins: BTreeSet<String>,
+    /// The size of all its uploads, which stay on disk while it lasts.
+    pub uploaded: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

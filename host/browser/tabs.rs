@@ -17,6 +17,8 @@ use super::frames::BLANK;
 use super::state::{Role, State, Tab};
 use crate::command::{Code, Error, Event, Id, Result, Size, TabInfo};
 
+/// For each tab or context.
+const INIT_SCRIPT_BYTES: usize = 8 << 20;
 const STUCK_AFTER: Duration = Duration::from_secs(3);
 
 impl Shared {
@@ -175,10 +177,17 @@ impl Shared {
         let script: Arc<str> = format!("if (new RegExp({origins}).test({origin})) new Function({source})()").into();
         let added: Vec<_> = {
             let mut state = self.state.lock();
-            match only_tab {
-                Some(tab) => state.tab(tab)?.init_scripts.push(script.clone()),
-                None => state.context(context)?.init_scripts.push(script.clone()),
+            let scripts = match only_tab {
+                Some(tab) => &mut state.tab(tab)?.init_scripts,
+                None => &mut state.context(context)?.init_scripts,
+            };
+            if scripts.iter().chain([&script]).map(|script| script.len()).sum::<usize>() > INIT_SCRIPT_BYTES {
+                return Err(Error::new(
+                    Code::Limit,
+                    format!("init scripts are over their limit of {INIT_SCRIPT_BYTES} bytes"),
+                ));
             }
+            scripts.push(script.clone());
             let tabs = state.tabs.values().filter(|tab| only_tab.map_or(tab.context == context, |only| only == tab.id));
             let add = |link: &Link| link.call(page::AddScriptToEvaluateOnNewDocumentParams::new(&*script));
             tabs.flat_map(|tab| &tab.links).map(add).collect()

@@ -185,7 +185,7 @@ impl Session {
             return Ok(open.clone());
         }
         let browser = shared.launcher.browser()?;
-        let caps = Caps { tabs: shared.limits.max_tabs, download_bytes: shared.limits.file_bytes };
+        let caps = Caps { tabs: shared.limits.max_tabs, file_bytes: shared.limits.file_bytes };
         let driver = Driver::new(browser.clone(), shared.gate.clone(), self.clock().clone(), caps, shared.ids.clone());
         let open = Open { browser, driver };
         let options = Box::new(self.with_defaults(ContextOptions::default()));

@@ -11,9 +11,13 @@ use super::Aim;
 use super::keys::Key;
 
 use super::turn::{Turn, irreversible};
+use crate::browser::downloads::over_file_limit;
 use crate::browser::job::{Job, Setback, Try};
 use crate::browser::world::{Document, ElementId};
 use crate::command::{Code, Error, Outcome, Result, Upload};
+
+/// What a file and its folder take on disk, however small it is.
+const FILE_OVERHEAD: u64 = 8192;
 
 #[derive(Deserialize)]
 struct Plan {
@@ -97,7 +101,17 @@ impl Job<'_> {
         let folder = {
             let mut state = self.driver.state.lock();
             let context = state.tab(aim.locator.tab)?.context;
-            state.context(context)?.folder.clone()
+            let context = state.context(context)?;
+            let size = |upload: &Upload| {
+                if let Upload::Content { content, .. } = upload { content.0.len() as u64 + FILE_OVERHEAD } else { 0 }
+            };
+            let (total, limit) =
+                (context.uploaded + uploads.iter().map(size).sum::<u64>(), self.driver.caps.file_bytes);
+            if total > limit {
+                return Err(over_file_limit("uploads", limit));
+            }
+            context.uploaded = total;
+            context.folder.clone()
         };
         let stage = |upload| stage(&folder.join(self.driver.ids.other().to_string()), upload);
         let files = uploads.iter().map(stage).collect::<Result<Vec<_>>>()?;
