@@ -32,3 +32,7 @@ pub use limits::Limits;
 pub use model::Model;
 pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};
 pub use session::{Session, SessionBuilder, read_trace};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
