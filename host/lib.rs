@@ -32,6 +32,7 @@ pub use limits::Limits;
 pub use model::Model;
 pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};
 pub use session::{Session, SessionBuilder, read_trace};
+pub use url::Url;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
