@@ -55,6 +55,7 @@ const JS: &[File] = &[
     ("script.test.js", text!("templates/js/script.test.js")),
     ("jsconfig.json", text!("templates/common/compiler-options.json")),
     ("tabwarden.d.ts", text!("sdk/js/tabwarden.d.ts")),
+    ("tabwarden-test.d.ts", text!("sdk/js/test/tabwarden-test.d.ts")),
 ];
 
 const TS: &[File] = &[
@@ -63,6 +64,7 @@ const TS: &[File] = &[
     ("script.test.ts", text!("templates/ts/script.test.ts")),
     ("tsconfig.json", text!("templates/common/compiler-options.json")),
     ("tabwarden.d.ts", text!("sdk/js/tabwarden.d.ts")),
+    ("tabwarden-test.d.ts", text!("sdk/js/test/tabwarden-test.d.ts")),
 ];
 
 const RUST: &[File] = &[

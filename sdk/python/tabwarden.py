@@ -10,10 +10,10 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from componentize_py_types import Err
-from wit_world.imports import files, navigate, read, types, upload
+from wit_world.imports import files, model, navigate, read, types, upload
 from wit_world.imports import input as user_input
 
 
@@ -128,6 +128,10 @@ class _Scope:
 
     def tables(self, **options: object) -> list[types.Table]:
         return wait(read.tables(self.tab, self.selector, _options(options)))
+
+    def extract(self, schema: Mapping[str, object], **options: object) -> Any:
+        """Has the user's model read the content into a value that fits a JSON Schema. It needs `--allow-model`."""
+        return json.loads(wait(model.extract(self.tab, self.selector, json.dumps(schema), _options(options))))["value"]
 
     def _get(self, name: str, options: Mapping[str, object]) -> str | None:
         return wait(read.get(self.tab, self.selector, name, _options(options)))

@@ -3,6 +3,7 @@
 mod commands;
 mod embedding;
 mod examples;
+mod projects;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -1,11 +1,13 @@
 //! Elements, named by a selector.
 
+use serde::de::DeserializeOwned;
+
 use crate::options::{self, Options};
 use crate::selector::quote;
 use crate::wit::input::{self, Choice};
 use crate::wit::types::{Link, Table, Value};
-use crate::wit::{read, upload};
-use crate::{Error, Find, Pending, Text};
+use crate::wit::{model, read, upload};
+use crate::{Error, Find, Pending, Result, Text};
 
 /// Elements, found afresh by each operation. One that needs a single element waits for it, and fails if several match.
 #[derive(Debug, Clone)]
@@ -177,6 +179,13 @@ impl Locator {
     /// The tables inside it, as rows.
     pub fn tables(&self) -> Result<Vec<Table>, Error> {
         Ok(read::tables(self.tab, &self.selector, &self.options).wait()?)
+    }
+
+    /// Has the user's model read its content into a value that fits a JSON Schema. It needs `--allow-model`.
+    pub fn extract<T: DeserializeOwned>(&self, schema: &serde_json::Value) -> Result<T> {
+        let answer = model::extract(self.tab, &self.selector, &schema.to_string(), &self.options).wait();
+        let answer: serde_json::Value = serde_json::from_str(&answer.map_err(Error::from)?)?;
+        Ok(T::deserialize(&answer["value"])?)
     }
 
     /// A picture of it, as PNG.
