@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use axum::{Router, extract};
 use axum::response::Html;
 use axum::routing::get;
+use axum::{Router, extract};
 use serde_json::{Value, json};
 use tokio::sync::Barrier;
 
