@@ -10,7 +10,9 @@ macro_rules! join_files {
 }
 
 /// The files of `wit/` as one document. The first has the `package` line.
-pub const WIT: &str = join_files!("world" "types" "pending" "read" "navigate" "input" "eval" "cookies" "files" "model" "events" "log" "util" "tests");
+pub const WIT: &str = join_files!(
+    "world" "types" "pending" "read" "navigate" "input" "eval" "cookies" "files" "model" "events" "log" "util" "tests"
+);
 
 /// Print the interface that scripts are built against, in WIT
 #[derive(Args)]
