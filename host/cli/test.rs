@@ -20,7 +20,7 @@ use tabwarden::{Error, Host, Limits, Site};
 use url::Url;
 
 use super::batch::jobs;
-use super::flags::{BrowserFlags, GrantFlags, LimitFlags, time};
+use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, time};
 use super::served_folder::serve;
 use super::terminal;
 use find::Found;
@@ -34,6 +34,7 @@ const EXAMPLES: &str = "\
 Examples:
   tabwarden test
   tabwarden test checkout.spec.ts --grep 'gift card'
+  tabwarden test --trace traces && tabwarden test --replay traces
   tabwarden test --base-url http://localhost:3000 --allow localhost:3000 --junit results.xml
 
 A project's fixtures/ folder is served, granted, and made the base for relative URLs.
@@ -53,7 +54,7 @@ pub struct Test {
     #[arg(long, value_name = "PATTERN", value_parser = pattern)]
     grep_invert: Option<Regex>,
     /// Print the tests' names, and run none
-    #[arg(long, conflicts_with_all = ["junit", "trace"])]
+    #[arg(long, conflicts_with_all = ["junit", "trace", "replay"])]
     list: bool,
     /// Tests to run at once [default: the number of processors]
     #[arg(long, short = 'j', visible_alias = "jobs", value_name = "N", value_parser = jobs())]
@@ -70,12 +71,11 @@ pub struct Test {
     /// Serve nothing, and resolve relative URLs against this one. It grants nothing
     #[arg(long, value_name = "URL", conflicts_with = "serve")]
     base_url: Option<Url>,
-    /// Write a trace of each test into a folder
-    #[arg(long, value_name = "DIR")]
-    trace: Option<PathBuf>,
     /// Start each test with the granted sites' cookies and storage from a storageState file
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    #[command(flatten)]
+    traces: TraceFlags,
     #[command(flatten)]
     grants: GrantFlags,
     #[command(flatten)]
@@ -98,7 +98,7 @@ impl Test {
 
     async fn run(&self, host: &Host) -> Result<bool> {
         let started = Instant::now();
-        if !self.list {
+        if !self.list && self.traces.replay.is_none() {
             // A browser that cannot start is reported by the first test that needs one.
             host.warm().ok();
         }
@@ -127,8 +127,8 @@ impl Test {
         Ok(tally.failed == 0)
     }
 
-    fn runner(&self, host: &Host) -> Result<Runner> {
-        if let Some(folder) = &self.trace {
+    fn runner(&self, host: &Host) -> Result<Runner<'_>> {
+        if let Some(folder) = &self.traces.trace {
             fs::create_dir_all(folder).with_context(|| format!("cannot keep traces in {}", folder.display()))?;
         }
         let usual_timeout = self.limits.over(Limits { timeout: DEFAULT_TIMEOUT, ..Limits::default() }).timeout;
@@ -140,7 +140,7 @@ impl Test {
             timeout: self.test_timeout.unwrap_or(usual_timeout),
             workers: self.workers.unwrap_or_else(processors),
             state: self.state.clone(),
-            traces: self.trace.clone(),
+            traces: &self.traces,
             protected: self.own_files(),
             screenshots: Default::default(),
         })
@@ -148,7 +148,8 @@ impl Test {
 
     /// The files that no test may reach.
     fn own_files(&self) -> Vec<PathBuf> {
-        [&self.grants.policy, &self.state, &self.trace, &self.junit].into_iter().flatten().cloned().collect()
+        let own = [&self.grants.policy, &self.state, &self.traces.trace, &self.traces.replay, &self.junit];
+        own.into_iter().flatten().cloned().collect()
     }
 
     /// Gives each file its base URL, with one server for each folder that is served.

@@ -5,6 +5,7 @@ mod failures;
 mod finding;
 mod parity;
 mod policy;
+mod replay;
 
 use crate::support::{Finished, Run};
 

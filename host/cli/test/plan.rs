@@ -108,7 +108,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub async fn new(runner: &Runner, specs: Vec<Spec>, filter: &Filter<'_>) -> Result<Self> {
+    pub async fn new(runner: &Runner<'_>, specs: Vec<Spec>, filter: &Filter<'_>) -> Result<Self> {
         let list = async |spec: Spec| {
             let cases = runner.host.tests(&spec.script, &runner.session(&spec).build()?).await;
             anyhow::Ok((Arc::new(spec), cases))

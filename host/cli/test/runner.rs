@@ -17,18 +17,19 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::plan::{Planned, Spec};
 use super::report::{self, Finished, Status};
+use crate::cli::flags::TraceFlags;
 
 const SCREENSHOT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What all tests of a run have in common.
-pub struct Runner {
+pub struct Runner<'a> {
     pub host: Host,
     pub policy: Policy,
     pub limits: Limits,
     pub timeout: Duration,
     pub workers: u16,
     pub state: Option<PathBuf>,
-    pub traces: Option<PathBuf>,
+    pub traces: &'a TraceFlags,
     pub protected: Vec<PathBuf>,
     /// The folder for screenshots, once one has been taken.
     pub screenshots: OnceCell<PathBuf>,
@@ -48,7 +49,7 @@ struct Turn<'a> {
     stage: Option<Stage>,
 }
 
-impl Runner {
+impl Runner<'_> {
     /// Describes a session for the code in `spec`.
     pub fn session(&self, spec: &Spec) -> SessionBuilder {
         let mut policy = self.policy.clone();
@@ -66,7 +67,7 @@ impl Runner {
         let prepare = async move {
             for (position, tests) in tests.chunk_by(|previous, test| test.follows(previous)).enumerate() {
                 let place = ready.reserve().await?;
-                let stage = (!tests[0].case.skip).then(|| self.stage(&tests[0])).transpose()?;
+                let stage = (!tests[0].case.skip).then(|| self.stage(&tests[0], 0)).transpose()?;
                 place.send(Turn { position, tests, stage });
             }
             anyhow::Ok(())
@@ -104,7 +105,8 @@ impl Runner {
     async fn run_with_retries(&self, test: &Planned, mut stage: Option<Stage>, worker: u16) -> Result<Finished> {
         let mut attempt = TestAttempt { timeout: self.timeout, retry: 0, worker };
         loop {
-            let finished = self.run_once(test, stage.take().map_or_else(|| self.stage(test), Ok)?, attempt).await?;
+            let stage = stage.take().map_or_else(|| self.stage(test, attempt.retry), Ok)?;
+            let finished = self.run_once(test, stage, attempt).await?;
             if !finished.has_failed() || attempt.retry == test.case.retries {
                 return Ok(finished);
             }
@@ -113,12 +115,13 @@ impl Runner {
         }
     }
 
-    fn stage(&self, test: &Planned) -> Result<Stage> {
+    fn stage(&self, test: &Planned, retry: u8) -> Result<Stage> {
         let log = Arc::new(Mutex::new(String::new()));
         let sink = log.clone();
         let builder = self.session(&test.spec).log(move |_, text| sink.lock().extend([text, "\n"]));
-        let trace = self.traces.as_ref().map(|folder| folder.join(test.slug() + ".jsonl"));
-        let session = trace.into_iter().fold(builder, SessionBuilder::trace).build()?;
+        let ending = if retry == 0 { ".jsonl".into() } else { format!("-retry{retry}.jsonl") };
+        let session = self.traces.apply_at(builder, |folder| folder.join(test.slug() + &ending)).build();
+        let session = session.with_context(|| format!("cannot start {}", test.title()))?;
         let opening = test.case.uses_browser.then(|| {
             let session = session.clone();
             AbortOnDropHandle::new(tokio::spawn(async move { session.warm().await }))
