@@ -88,16 +88,15 @@ impl Tool {
                 .and_then(|()| compiler.compile("urn:tool", &mut schemas));
             (schemas, compiled.expect("a derived schema is valid"))
         });
-        schemas.validate(arguments, *index).map_err(|faults| {
-            let error = faults.causes.iter().fold(bad_arguments(self.name), |error, fault| {
-                match fault.instance_location.to_string().strip_prefix('/') {
-                    Some(parameter) => error.note(format_args!("{parameter}: {}", fault.kind)),
-                    None => error.note(&fault.kind),
-                }
-            });
-            let names: Vec<_> = self.schema["properties"].as_object().into_iter().flat_map(Map::keys).collect();
-            error.note(format_args!("it takes {}", json!(names)))
-        })
+        let Err(faults) = schemas.validate(arguments, *index) else { return Ok(()) };
+        let error = faults.causes.iter().fold(bad_arguments(self.name), |error, fault| {
+            match fault.instance_location.to_string().strip_prefix('/') {
+                Some(parameter) => error.note(format_args!("{parameter}: {}", fault.kind)),
+                None => error.note(&fault.kind),
+            }
+        });
+        let names: Vec<_> = self.schema["properties"].as_object().into_iter().flat_map(Map::keys).collect();
+        Err(error.note(format_args!("it takes {}", json!(names))))
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::client::{Http, TOKEN};
 use super::{assert_has, mark_after, sent, site};
+use crate::support::Site;
 
 #[test]
 fn a_task_reads_and_acts_by_index() {
@@ -91,6 +92,31 @@ fn a_bad_request_gets_the_envelope_with_its_cause() {
     assert_eq!((status, &answer["data"]["errorCode"]), (413, &json!("limit")));
     assert_eq!(server.post("/run", &json!({ "code": "" })).0, 400);
     assert_eq!(server.post("/walk", &json!({})).0, 404);
+}
+
+#[test]
+fn the_extract_tool_fills_in_a_schema_through_the_model_if_that_is_allowed() {
+    let answer = json!({ "choices": [{ "message": { "content": r#"{"price": 4}"# }, "finish_reason": "stop" }] });
+    let (site, model) = (site(), Site::pages(&[("/chat/completions", &answer.to_string())]));
+    let schema = json!({ "type": "object", "properties": { "price": { "type": "number" } } });
+    let params = json!({ "selector": "table", "schema": schema, "prompt": "Of Assam" });
+    let on_form = |grants: &[&str]| {
+        let command = Http::command().allow(&site).args(grants).args(["--model", "small"]);
+        let server = Http::of(command.env("OPENAI_BASE_URL", model.url("")).env("TABWARDEN_TOKEN", TOKEN));
+        let task = server.new_task();
+        server.ok(&task, "navigate", json!({ "url": site.url("/form.html") }));
+        (server, task)
+    };
+    let (server, task) = on_form(&[]);
+    assert_has(&server.fails(&task, "browser_extract", params.clone(), "denied")["msg"], "--allow-model");
+    server.fails(&task, "browser_extract", json!({ "prompt": "Of Assam" }), "invalid");
+    model.assert_untouched();
+
+    let (server, task) = on_form(&["--allow-model"]);
+    let extracted = server.ok(&task, "browser_extract", params);
+    assert_eq!([&extracted["value"], &extracted["url"]], [&json!({ "price": 4 }), &json!(site.url("/form.html"))]);
+    let asked = &model.requests()[0].body;
+    assert!(asked.contains("Of Assam") && !asked.contains("Order tea"), "{asked}");
 }
 
 #[test]

@@ -36,8 +36,8 @@ fn a_result_says_what_its_action_caused() {
     assert_eq!(mcp.ok("get_text", on("#said"))["text"], "Ada");
 
     let clicked = mcp.ok("click", on("#download"));
+    assert_eq!(clicked["downloads"][0]["name"], "receipt.html");
     let download = told(&mut mcp, clicked, "/downloads/0/path")["downloads"][0].take();
-    assert_eq!(download["name"], "receipt.html");
     assert!(fs::read_to_string(download["path"].as_str().unwrap()).unwrap().contains("Thank you"));
 
     fs::write(mcp.folder.path().join("cv.txt"), "text").unwrap();

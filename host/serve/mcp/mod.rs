@@ -189,7 +189,8 @@ impl Connection {
     fn needs_handle(&self, context: &Context) -> bool {
         let head = context.extensions.get::<axum::http::request::Parts>();
         let has_session = head.is_some_and(|head| head.headers.contains_key("mcp-session-id"));
-        !self.endpoint.is_stdio && !(has_session && has_handshake(context))
+        let is_known = self.endpoint.is_stdio || (has_session && has_handshake(context));
+        !is_known
     }
 
     /// Asks with a request of the server's own.

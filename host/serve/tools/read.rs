@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use super::target::{Element, name_of};
-use crate::command::{Command, Effect, Property, Range, Result, SnapshotOptions, State, Table};
+use super::target::{Element, filled, name_of};
+use crate::command::{Command, Effect, Error, Property, Range, Result, SnapshotOptions, State, Table, Target};
 use crate::serve::agent::{Agent, payload};
 use crate::serve::parts::{OUTLINE_LIMIT, TEXT_LIMIT, fitting, head, whole_lines, with_part, with_rest};
 use crate::serve::report::Report;
@@ -82,7 +83,7 @@ impl Operation for GetText {
     const EFFECT: Effect = Effect::Read;
 
     async fn run(self, agent: &Agent) -> Result<Report> {
-        Extract { format: Format::Text, element: self.element, offset: self.offset }.run(agent).await
+        Format::Text.read(agent, self.element.or_page(agent).await?, self.offset).await
     }
 }
 
@@ -115,8 +116,11 @@ impl Operation for Query {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Extract {
     /// Default markdown
-    #[serde(default)]
-    format: Format,
+    format: Option<Format>,
+    /// In place of format: a JSON Schema for the user's model to fill in. Needs the user's --allow-model
+    schema: Option<Map<String, Value>>,
+    /// With schema: what to look for
+    prompt: Option<String>,
     #[serde(flatten)]
     element: Element,
     /// The nextOffset of the last part
@@ -140,10 +144,28 @@ impl Operation for Extract {
     const EFFECT: Effect = Effect::Read;
 
     async fn run(self, agent: &Agent) -> Result<Report> {
-        let (target, offset) = (self.element.or_page(agent).await?, self.offset);
+        let (target, prompt) = (self.element.or_page(agent).await?, filled(&self.prompt).map(str::to_owned));
+        let Some(schema) = self.schema.filter(|schema| !schema.is_empty()) else {
+            if prompt.is_some() {
+                return Err(Error::invalid("prompt needs a schema"));
+            }
+            return self.format.unwrap_or_default().read(agent, target, self.offset).await;
+        };
+        if self.format.is_some() || self.offset > 0 {
+            return Err(Error::invalid("a schema is filled in from the whole text, so it takes no format or offset"));
+        }
+        let report = Report::new(format!("A model read {}.", name_of(&target)));
+        let extract = Command::Extract { target, schema: Some(schema.into()), prompt };
+        let extracted = payload!(Extracted, agent.session.execute(extract).await?);
+        Ok(report.quoting("value", extracted.value).quoting("url", extracted.url))
+    }
+}
+
+impl Format {
+    async fn read(self, agent: &Agent, target: Target, offset: u32) -> Result<Report> {
         let report = Report::new(format!("Read {}.", name_of(&target)));
         let range = Range { offset, limit: Some(TEXT_LIMIT) };
-        Ok(match self.format {
+        Ok(match self {
             Format::Markdown => {
                 let markdown = payload!(Excerpt, agent.execute(Command::Markdown { target, range }).await?);
                 with_part(report, "markdown", whole_lines(markdown))
