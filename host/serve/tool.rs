@@ -83,10 +83,9 @@ impl Tool {
     fn check(&self, arguments: &Value) -> Result<()> {
         let (schemas, index) = self.validator.get_or_init(|| {
             let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-            let compiled = compiler
-                .add_resource("urn:tool", json!(self.schema))
-                .and_then(|()| compiler.compile("urn:tool", &mut schemas));
-            (schemas, compiled.expect("a derived schema is valid"))
+            compiler.add_resource("urn:tool", json!(self.schema)).expect("the name is a valid URI");
+            let index = compiler.compile("urn:tool", &mut schemas).expect("a derived schema is valid");
+            (schemas, index)
         });
         let Err(faults) = schemas.validate(arguments, *index) else { return Ok(()) };
         let error = faults.causes.iter().fold(bad_arguments(self.name), |error, fault| {
