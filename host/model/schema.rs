@@ -1,6 +1,6 @@
 //! JSON Schemas from scripts. Validation runs in the host, so its cost is bounded before it starts.
 
-use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
+use boon::{CompileError, Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
@@ -40,12 +40,12 @@ impl<'a> Schema<'a> {
         // The default loader reads files.
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
         compiler.enable_format_assertions();
-        let root =
-            compiler.add_resource(LOCATION, json.clone()).and_then(|()| compiler.compile(LOCATION, &mut compiled));
-        let root = root.map_err(|error| {
-            Error::invalid("the schema is not a valid JSON Schema")
-                .note(brief(&format!("{error:#}").replace(LOCATION, "")))
-        })?;
+        let invalid = |error: CompileError| {
+            let why = brief(&format!("{error:#}").replace(LOCATION, ""));
+            Error::invalid("the schema is not a valid JSON Schema").note(why)
+        };
+        compiler.add_resource(LOCATION, json.clone()).map_err(invalid)?;
+        let root = compiler.compile(LOCATION, &mut compiled).map_err(invalid)?;
         Ok(Self { json, compiled, root })
     }
 
