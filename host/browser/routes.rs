@@ -18,8 +18,8 @@ use super::feed::Heard;
 use super::frames::site_of;
 use super::job::Job;
 use super::state::Role;
-use super::traffic::{RawRequest, is_credential};
-use crate::command::{Code, Error, Event, Glob, Headers, Id, Result, RouteAnswer};
+use super::traffic::RawRequest;
+use crate::command::{Code, Error, Event, Glob, Headers, Id, Result, RouteAnswer, is_credential};
 
 const PATIENCE_WITH_PAGE: Duration = Duration::from_millis(500);
 

@@ -12,16 +12,10 @@ use super::connection::{Link, Notice};
 use super::driver::Shared;
 use super::feed::Heard;
 use super::frames::site_of;
-use crate::command::{Bytes, Code, Error, Event, Headers, Id, Request, Response, Result, Topic};
+use crate::command::{Bytes, Code, Error, Event, Headers, Id, Request, Response, Result, Topic, is_credential};
 
 /// How many requests of a tab are remembered.
 const KEPT: usize = 2000;
-
-pub(super) fn is_credential(header: &str) -> bool {
-    ["cookie", "set-cookie", "authorization", "proxy-authorization"]
-        .iter()
-        .any(|name| header.eq_ignore_ascii_case(name))
-}
 
 #[derive(Default)]
 pub(super) struct Traffic {

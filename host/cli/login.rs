@@ -19,7 +19,7 @@ Example:
 
 /// Log in yourself, in a window, and save the login for scripts
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("headed", |headed| headed.hide(true)))]
+#[command(after_help = EXAMPLES, mut_args(hide_needless))]
 pub struct Login {
     /// The page to start on
     url: String,
@@ -28,6 +28,12 @@ pub struct Login {
     save_state: PathBuf,
     #[command(flatten)]
     browser: BrowserFlags,
+}
+
+/// The window is always shown, and no model is called.
+fn hide_needless(flag: clap::Arg) -> clap::Arg {
+    let is_needless = flag.get_id() == "headed" || flag.get_id().as_str().contains("model");
+    flag.hide(is_needless)
 }
 
 impl Login {

@@ -57,6 +57,12 @@ impl<'de> Deserialize<'de> for Bytes {
 /// HTTP headers as names and values, in order.
 pub type Headers = Vec<(String, String)>;
 
+/// Whether a header carries a login, and so needs the grant for cookies.
+pub(crate) fn is_credential(header: &str) -> bool {
+    let names = ["authorization", "cookie", "proxy-authorization", "set-cookie"];
+    names.iter().any(|name| name.eq_ignore_ascii_case(header.trim()))
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Matches {
     pub count: u32,

@@ -8,12 +8,6 @@ use super::{Open, wrong_reply};
 use crate::command::{Command, Cookie, CookieFilter, Error, Id, Reply, Result, StorageState};
 use crate::policy::Need;
 
-/// Whether a header carries a login.
-pub(super) fn is_credential(name: &str) -> bool {
-    let names = ["authorization", "cookie", "proxy-authorization", "set-cookie"];
-    names.iter().any(|credential| credential.eq_ignore_ascii_case(name.trim()))
-}
-
 /// The part of a saved state that belongs to sites that can be opened. The script sees none of it.
 pub(super) fn readable_part(warden: &Warden, state: StorageState) -> StorageState {
     part(warden, Need::Read, state)

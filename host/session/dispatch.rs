@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::cookies::{self, is_credential};
+use super::cookies;
 use super::ticket::Ticket;
 use super::urls::{absolute, absolute_glob, bad_url};
 use super::{Open, Session};
 use crate::browser::Permit;
 use crate::command::{
     Action, Bytes, Code, Command, ContextOptions, Effect, Error, Outcome, Property, Reply, Result, RouteAnswer, Upload,
+    is_credential,
 };
 use crate::policy::{Grant, Need, Ruling};
 

@@ -10,8 +10,9 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use url::form_urlencoded::byte_serialize;
 
-use super::cookies::is_credential;
-use crate::command::{Action, Bytes, Command, Cookie, KeyInput, Reply, RouteAnswer, StorageState, Upload};
+use crate::command::{
+    Action, Bytes, Command, Cookie, KeyInput, Reply, RouteAnswer, StorageState, Upload, is_credential,
+};
 
 pub(super) const REDACTED: &str = "[redacted]";
 /// Striking anything shorter would garble ordinary text, and so give it away.

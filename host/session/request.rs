@@ -3,11 +3,13 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use url::Url;
 
-use super::cookies::{self, is_credential};
+use super::cookies;
 use super::ticket::Ticket;
 use super::{Open, Session, set_cookie};
 use crate::browser::Permit;
-use crate::command::{Code, Command, ContextOptions, Error, Fetched, Headers, Id, Outcome, RequestOptions, Result};
+use crate::command::{
+    Code, Command, ContextOptions, Error, Fetched, Headers, Id, Outcome, RequestOptions, Result, is_credential,
+};
 use crate::network;
 use crate::policy::Need;
 

@@ -114,11 +114,6 @@ impl Bound {
         Self { listener }
     }
 
-    /// The URL that `path` will have.
-    pub fn url(&self, path: &str) -> String {
-        format!("http://{}{path}", self.listener.local_addr().unwrap())
-    }
-
     /// Serves each `(path, body)` to any method. The path's extension gives the type, and HTML is the default.
     pub fn pages(self, pages: &[(&str, &str)]) -> Site {
         let router = pages.iter().fold(Router::new(), |router, &(path, body)| {
