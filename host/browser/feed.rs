@@ -248,8 +248,10 @@ impl Heard<'_> {
     }
 
     fn on_stopped(&mut self, event: &FrameEvent) -> Option<()> {
-        let frame = self.tab().frame_by_key(&event.frame_id)?;
-        frame.pending = None;
+        let Tab { frames, traffic, .. } = self.tab();
+        let frame = frames.iter_mut().find(|frame| frame.key == event.frame_id)?;
+        // It may be the old document that has stopped, while the request for the next is still out.
+        frame.pending.take_if(|pending| !traffic.is_under_way(pending));
         // A document whose loading was cut short will get no further.
         let id = frame.id;
         self.reach(id, LoadState::Load)

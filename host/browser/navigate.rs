@@ -1,5 +1,7 @@
 //! Navigations that a command starts, and waits for loads and URLs.
 
+use std::time::Duration;
+
 use chromiumoxide::cdp::browser_protocol::page::{
     GetNavigationHistoryParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams, StopLoadingParams,
 };
@@ -15,6 +17,8 @@ use super::state::{State, Tab};
 use crate::command::{
     Code, Error, Glob, HistoryStep, Id, LoadState, NavigateOptions, Navigated, Outcome, Result, Target,
 };
+
+const PATIENCE_WITH_MOVE: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -156,16 +160,18 @@ impl Job<'_> {
         let ended = self.driver.until(|state| {
             let tab = state.tab(tab)?;
             has_started |= tab.main().is_navigating() || tab.main().refusal.is_some();
-            let (now, current) = progress(tab);
-            let has_moved = now != moves;
-            Ok((!tab.main().is_navigating() && (has_moved || has_started)).then_some((
-                has_moved,
-                tab.main().failed,
-                current,
-            )))
+            Ok((!tab.main().is_navigating() && (has_started || progress(tab).0 != moves)).then_some(()))
         });
-        let (has_moved, failed, current) = ended.await?;
+        ended.await?;
+        // The browser can say that it has stopped before the page says that it has moved.
+        let moved = self.driver.until(|state| {
+            state.tab(tab).map(|tab| (progress(tab).0 != moves || tab.main().refusal.is_some()).then_some(()))
+        });
+        self.spare(PATIENCE_WITH_MOVE, moved).await;
         abandoned.0 = None;
+        let ((now, current), failed) =
+            self.driver.state.lock().tab(tab).map(|tab| (progress(tab), tab.main().failed))?;
+        let has_moved = now != moves;
         let has_answer =
             self.driver.state.lock().tab(tab)?.traffic.response(current.as_deref().unwrap_or_default()).is_some();
         match (has_moved, failed && !has_answer) {

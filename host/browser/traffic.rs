@@ -70,6 +70,10 @@ impl Traffic {
         self.wires.entry(key).or_default()
     }
 
+    pub fn is_under_way(&mut self, key: &str) -> bool {
+        self.by_key(key).is_some_and(|exchange| exchange.end.is_none())
+    }
+
     /// The request with the browser's id `key`. A navigation's id is that of its request.
     pub fn request(&mut self, key: &str) -> Option<&Request> {
         self.by_key(key).map(|exchange| &exchange.request)
