@@ -1,9 +1,11 @@
 //! The browser's process, pipes and throw-away profile. This is the driver's only Unix-specific part.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -65,7 +67,7 @@ impl Process {
 
         let mut command = Command::new(program);
         command.args(arguments).arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-        command.env("TMPDIR", folder.path()).process_group(0);
+        command.env("TMPDIR", folder.path()).env("PATH", path_without_openers(folder.path())?).process_group(0);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(folder.path().join(LOG))?);
         // SAFETY: `dup2` is safe to call between fork and exec, and the closure owns both descriptors.
         unsafe {
@@ -118,9 +120,20 @@ impl Drop for Process {
     }
 }
 
+/// Chromium hands a `mailto:` link to the desktop's opener with no prompt, so it is given openers that do nothing.
+fn path_without_openers(folder: &Path) -> io::Result<OsString> {
+    let stubs = folder.join("bin");
+    fs::create_dir(&stubs)?;
+    for opener in ["xdg-email", "xdg-open"] {
+        symlink("/usr/bin/true", stubs.join(opener))?;
+    }
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::join_paths([stubs].into_iter().chain(env::split_paths(&path))).map_err(io::Error::other)
+}
+
 /// A host that is killed leaves its folder behind, with whatever was downloaded to it.
 fn sweep_stale_folders() {
-    for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(env::temp_dir()).into_iter().flatten().flatten() {
         let folder = entry.path();
         // The log is made after the claim, so a folder that is just being set up is left alone.
         let is_ours = entry.file_name().to_string_lossy().starts_with(FOLDER_PREFIX) && folder.join(LOG).exists();

@@ -26,6 +26,18 @@ export function member<Owner extends Node, Key extends keyof Owner>(node: Owner,
   return Reflect.get(Object.getPrototypeOf(node), key, node);
 }
 
+type ArgumentsOf<Method> = Method extends (...args: never[]) => unknown ? unknown[] : never;
+type ResultOf<Method> = Method extends (...args: never[]) => infer Result ? Result : never;
+
+/** Calls any other method. */
+export function invoke<Owner extends Node, Key extends keyof Owner>(
+  node: Owner,
+  key: Key,
+  ...args: ArgumentsOf<Owner[Key]>
+): ResultOf<Owner[Key]> {
+  return Reflect.apply(member(node, key) as () => ResultOf<Owner[Key]>, node, args);
+}
+
 export const isElement = (node: Node): node is Element => nodeTypeOf(node) === 1;
 export const isText = (node: Node): node is Text => nodeTypeOf(node) === 3;
 export const isDocument = (node: Node): node is Document => nodeTypeOf(node) === 9;

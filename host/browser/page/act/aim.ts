@@ -3,6 +3,7 @@
 import { markup } from '../describe.ts';
 import { controlOf, isVisible, parentOf } from '../dom.ts';
 import { Failure } from '../failure.ts';
+import { boxOf, closest, invoke } from '../native.ts';
 import { idOf } from '../registry.ts';
 import { isIn } from '../states.ts';
 import { type Box, elementAt, frameToViewport, isWithin, type Point, partsInView, transformed } from './geometry.ts';
@@ -35,7 +36,7 @@ const pointIn = (box: Box, across: number, down: number): Point => ({
 });
 
 export function scrollTo(element: Element, block: ScrollLogicalPosition): void {
-  element.scrollIntoView({ block, inline: block, behavior: 'instant' });
+  invoke(element, 'scrollIntoView', { block, inline: block, behavior: 'instant' });
   noteOwnScroll();
 }
 
@@ -45,9 +46,9 @@ function scrollToPoint(element: Element, point: () => Point | undefined): void {
     const at = point();
     if (!at) return;
     const isPage = scroller === document.scrollingElement;
-    const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
+    const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : boxOf(scroller);
     const middle = pointIn(view, 0.5, 0.5);
-    scroller.scrollBy({ left: at.x - middle.x, top: at.y - middle.y, behavior: 'instant' });
+    invoke(scroller, 'scrollBy', { left: at.x - middle.x, top: at.y - middle.y, behavior: 'instant' });
   }
   noteOwnScroll();
 }
@@ -90,7 +91,7 @@ function coveredBy(top: Element, target: Element): string {
 
 function pointsOn(element: Element, position: Point | null): Point[] {
   if (!position) return partsInView(element).map((part) => pointIn(part, 0.5, 0.5));
-  const { x, y } = element.getBoundingClientRect();
+  const { x, y } = boxOf(element);
   return [{ x: x + element.clientLeft + position.x, y: y + element.clientTop + position.y }];
 }
 
@@ -99,7 +100,8 @@ function pointsAllOver(element: Element): Point[] {
   return partsInView(element)
     .flatMap((part) => FRACTIONS.flatMap((down) => FRACTIONS.map((across) => pointIn(part, across, down))))
     .filter((point) => {
-      const control = elementAt(point)?.closest('a[href], button, input, select, textarea');
+      const top = elementAt(point);
+      const control = top && closest(top, 'a[href], button, input, select, textarea');
       return !control || isWithin(element, control);
     });
 }
@@ -129,7 +131,7 @@ export async function aim(spec: Spec, { gesture, position, force, suspect, check
     return aimed(point);
   }
   // A press anywhere on a button or link counts as one on its content.
-  const target = element.closest('button, [role=button], a, [role=link]') ?? element;
+  const target = closest(element, 'button, [role=button], a, [role=link]') ?? element;
   requireVisible(element);
   if (gesture === 'press') for (const each of new Set([element, target])) requireEnabled(each);
   await requireStill(element, suspect);
@@ -168,8 +170,8 @@ export async function boundsOf(spec: Spec, forPicture: boolean): Promise<Box | n
     await requireStill(element, false);
     scrollTo(element, 'nearest');
   }
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return isVisible(element) || element.getClientRects().length > 0 ? { x, y, width, height } : null;
+  const { x, y, width, height } = boxOf(element);
+  return isVisible(element) || invoke(element, 'getClientRects').length > 0 ? { x, y, width, height } : null;
 }
 
 /** Carries a box from a child frame into this one. */

@@ -1,5 +1,6 @@
 // Changes the page for the length of a screenshot or a print, and changes it back.
 
+import { boxOf, member } from '../native.ts';
 import { elementOf } from '../registry.ts';
 import type { Box } from './geometry.ts';
 
@@ -19,16 +20,17 @@ let undo: (() => void)[] = [];
 
 function override(element: Element | null | undefined, styles: Record<string, string>): void {
   if (!(element instanceof HTMLElement)) return;
-  const before = element.hasAttribute('style') ? element.style.cssText : null;
-  for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, 'important');
+  const style = member(element, 'style');
+  const before = element.hasAttribute('style') ? style.cssText : null;
+  for (const [name, value] of Object.entries(styles)) style.setProperty(name, value, 'important');
   undo.push(() => {
-    element.style.cssText = before ?? '';
+    style.cssText = before ?? '';
     if (before === null) element.removeAttribute('style');
   });
 }
 
 function paintOver(element: Element, color: string): void {
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = boxOf(element);
   const patch = document.createElement('div');
   patch.popover = 'manual';
   patch.style.cssText = `all: initial; position: absolute; left: ${x + scrollX}px; top: ${y + scrollY}px`;

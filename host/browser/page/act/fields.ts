@@ -3,6 +3,7 @@
 import { markup } from '../describe.ts';
 import { controlOf, focusedElement } from '../dom.ts';
 import { Failure } from '../failure.ts';
+import { invoke } from '../native.ts';
 import { idOf } from '../registry.ts';
 import { isIn } from '../states.ts';
 import { selectUnder } from '../tree.ts';
@@ -27,7 +28,7 @@ const isEditor = (element: unknown): element is HTMLElement =>
 export function focus(element: Element): void {
   let focusable = element as HTMLElement;
   while (isEditor(focusable.parentElement)) focusable = focusable.parentElement;
-  focusable.focus();
+  invoke(focusable, 'focus');
 }
 
 function holdsFocus(element: Element): boolean {

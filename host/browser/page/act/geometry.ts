@@ -1,6 +1,7 @@
 // Points, boxes and what lies under them, in this frame's viewport.
 
 import { parentOf } from '../dom.ts';
+import { boxOf, invoke, matches } from '../native.ts';
 
 export type Point = { x: number; y: number };
 export type Box = Point & { width: number; height: number };
@@ -36,7 +37,7 @@ export function elementAt({ x, y }: Point): Element | null {
 
 /** The parts of the element's boxes that are inside the viewport. A link that wraps has several. */
 export function partsInView(element: Element): Box[] {
-  let boxes = [...element.getClientRects()];
+  let boxes = [...invoke(element, 'getClientRects')];
   if (boxes.length === 0) {
     const content = new Range();
     content.selectNodeContents(element);
@@ -62,10 +63,10 @@ export function frameToViewport(frame: Element): DOMMatrix {
   const matrix = new DOMMatrix().scaleSelf(frame.currentCSSZoom);
   for (let each: Element | null = frame; each; each = parentOf(each)) {
     matrix.preMultiplySelf(ownTransform(getComputedStyle(each)));
-    if (each.matches(':modal, :popover-open')) break;
+    if (matches(each, ':modal, :popover-open')) break;
   }
   // Whatever the transforms, the middle of the frame lands on the middle of its bounding box.
-  const { x, y, width, height } = frame.getBoundingClientRect();
+  const { x, y, width, height } = boxOf(frame);
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = frame as HTMLElement;
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return new DOMMatrix([matrix.a, matrix.b, matrix.c, matrix.d, x + width / 2, y + height / 2]).translateSelf(

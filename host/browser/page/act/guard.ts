@@ -3,6 +3,7 @@
 
 import { markup } from '../describe.ts';
 import { focusedElement } from '../dom.ts';
+import { boxOf } from '../native.ts';
 import { type Box, contains, isWithin } from './geometry.ts';
 import { isScriptless, pause } from './watch.ts';
 
@@ -67,7 +68,7 @@ function judgePointer(event: Event): Verdict {
   if (!isWithin(reached, target)) return { missed: `${markup(reached)} came under the pointer` };
   if (!box) return 'landed';
   // A button may grow when it is hovered, but one that travels is not ready.
-  const now = target.getBoundingClientRect();
+  const now = boxOf(target);
   const travelled = Math.hypot(now.x - box.x, now.y - box.y) > Math.min(box.width, box.height) / 4;
   return travelled ? { missed: `${markup(target)} is moving` } : 'landed';
 }
@@ -97,7 +98,7 @@ function onPointerUp(event: PointerEvent): void {
   if (event.tangentialPressure !== settings.mark) return;
   const target = armed?.target;
   if (!pressCancelled && press && target && !isWithin(elementOfEvent(event), target)) {
-    const box = target.getBoundingClientRect();
+    const box = boxOf(target);
     const moved = box.width > 0 && !contains(box, { x: event.clientX, y: event.clientY });
     if (!press.answered && (moved || !target.isConnected)) {
       pressCancelled = true;
@@ -157,8 +158,10 @@ function onKey(event: Event): void {
   if (verdict !== 'landed') cancel(event);
 }
 
-/** The browser tells of a link's download only some time after the click. */
 function onNavigate(event: NavigateEvent): void {
+  // A link such as `mailto:` would start another program, or raise a prompt that blocks all input to the tab.
+  if (!/^(https?|about|blob|data|javascript):/.test(event.destination.url)) event.preventDefault();
+  // The browser tells of a link's download only some time after the click.
   if (armed && event.downloadRequest !== null) tabwardenVerdict('download');
 }
 
@@ -202,7 +205,7 @@ export function guardDocument(): void {
 export const isArmed = (): boolean => armed !== undefined;
 
 export function arm(order: Order): void {
-  armed = { ...order, box: order.gesture === 'press' ? order.target?.getBoundingClientRect() : undefined };
+  armed = { ...order, box: order.gesture === 'press' ? (order.target ? boxOf(order.target) : undefined) : undefined };
 }
 
 export function disarm(): void {

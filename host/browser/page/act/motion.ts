@@ -1,6 +1,7 @@
 // Decides whether an element may be moving. Frames are waited for on evidence alone, as they cost more than a click.
 
 import { markup } from '../describe.ts';
+import { boxOf, member, treeOf } from '../native.ts';
 import { isWithin, sameBox } from './geometry.ts';
 import { isArmed } from './guard.ts';
 import { NotYet } from './target.ts';
@@ -27,7 +28,7 @@ export function watchMotion(): void {
   new MutationObserver((records) => {
     const now = performance.now();
     for (const { target } of records) {
-      const properties = [...((target as HTMLElement).style ?? [])];
+      const properties = [...(member(target as HTMLElement, 'style') ?? [])];
       const movesOthers = properties.some((name) => MOVES_OTHERS.test(name));
       if (movesOthers || properties.some((name) => MOVES_ITSELF.test(name))) restyledAt.set(target, now);
       // One change in answer to our own input is not an animation.
@@ -45,7 +46,7 @@ export function noteOwnScroll(): void {
 
 function runningAnimations(element: Element): Animation[] {
   const all = document.getAnimations();
-  for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+  for (let root = treeOf(element); root instanceof ShadowRoot; root = treeOf(root.host)) {
     all.push(...root.getAnimations());
   }
   return all.filter((animation) => animation.playState === 'running');
@@ -72,9 +73,9 @@ function mayBeMoving(element: Element): boolean {
 /** Passes if the element is still. With `suspect`, or other evidence, that takes two frames to see. */
 export async function requireStill(element: Element, suspect: boolean): Promise<void> {
   if (!mayBeMoving(element) && !suspect) return;
-  const before = element.getBoundingClientRect();
+  const before = boxOf(element);
   await nextFrame();
   await nextFrame();
   if (!element.isConnected) throw new NotYet('the page keeps replacing the element');
-  if (!sameBox(before, element.getBoundingClientRect())) throw new NotYet(`${markup(element)} is moving`);
+  if (!sameBox(before, boxOf(element))) throw new NotYet(`${markup(element)} is moving`);
 }

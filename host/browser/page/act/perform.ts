@@ -3,6 +3,7 @@
 import { markup } from '../describe.ts';
 import { controlOf } from '../dom.ts';
 import { Failure } from '../failure.ts';
+import { invoke } from '../native.ts';
 import { elementOf, idOf } from '../registry.ts';
 import { fold } from '../strings.ts';
 import { scrollTo } from './aim.ts';
@@ -100,7 +101,7 @@ export function perform(id: number, action: Action): string[] | null {
       focus(element);
       break;
     case 'blur':
-      element.blur();
+      invoke(element, 'blur');
       break;
     case 'select-text':
       selectContent(controlOf(element));
