@@ -5,7 +5,7 @@ import { markup } from '../describe.ts';
 import { focusedElement } from '../dom.ts';
 import { boxOf } from '../native.ts';
 import { type Box, contains, isWithin } from './geometry.ts';
-import { isScriptless, pause } from './watch.ts';
+import { askedForFrame, isScriptless, letDraw, pause } from './watch.ts';
 
 export type Settings = {
   /** The tangential pressure that tells the host's pointer events from a person's. */
@@ -205,6 +205,7 @@ export function guardDocument(): void {
 export const isArmed = (): boolean => armed !== undefined;
 
 export function arm(order: Order): void {
+  askedForFrame();
   armed = { ...order, box: order.gesture === 'press' ? (order.target ? boxOf(order.target) : undefined) : undefined };
 }
 
@@ -213,11 +214,12 @@ export function disarm(): void {
   press = undefined;
 }
 
-/** Ends an action. It returns after the page's own zero-delay timers, so a navigation that they start is seen. */
+/** Ends an action. It returns after the timers and frames that the page asked for at once, so that what they do is seen. */
 export async function settle(): Promise<void> {
   const order = armed;
   if (order && isScriptless()) report('landed');
   await pause(0);
+  await letDraw();
   if (armed === order) disarm();
   if (order?.verdict === 'landed') await order.check?.();
 }

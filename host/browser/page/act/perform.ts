@@ -10,6 +10,7 @@ import { scrollTo } from './aim.ts';
 import { announceChange, assign, focus, selectContent } from './fields.ts';
 import type { Point } from './geometry.ts';
 import { known, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
+import { askedForFrame } from './watch.ts';
 
 type Choice = { valueOrLabel: string | null; value: string | null; label: string | null; index: number | null };
 
@@ -86,6 +87,7 @@ export function ready(spec: Spec, action: Action): number {
 
 export function perform(id: number, action: Action): string[] | null {
   const element = known(id) as HTMLElement;
+  askedForFrame();
   switch (action.kind) {
     case 'select':
       return select(element as HTMLSelectElement, action.choices);

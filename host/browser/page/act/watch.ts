@@ -9,7 +9,25 @@ export function pause(milliseconds: number): Promise<void> {
 
 /** Frames that are out of sight are never drawn, so the wait has an end of its own. */
 export function nextFrame(): Promise<unknown> {
-  return Promise.race([new Promise(requestAnimationFrame), pause(100)]);
+  return Promise.race([new Promise(requestAnimationFrame), pause(window === top ? 1000 : 250)]);
+}
+
+let lastRequest = 0;
+
+/** Whether the page has asked for an animation frame since the last call. All worlds draw on one series of ids. */
+export function askedForFrame(): boolean {
+  const before = lastRequest;
+  lastRequest = requestAnimationFrame(() => {});
+  cancelAnimationFrame(lastRequest);
+  return lastRequest > before + 1;
+}
+
+/** Lets a page that answers input on the next frame, or on the one after, do so. */
+export async function letDraw(): Promise<void> {
+  for (let frames = 0; frames < 2 && askedForFrame(); frames++) {
+    lastRequest++;
+    await nextFrame();
+  }
 }
 
 let next: Promise<void> | undefined;
