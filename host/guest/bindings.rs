@@ -11,4 +11,4 @@ wasmtime::component::bindgen!({
     exports: { default: async },
 });
 
-pub use tabwarden::browser::*;
+pub use self::tabwarden::browser::*;

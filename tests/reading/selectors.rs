@@ -82,6 +82,7 @@ async fn selectors_match_what_playwright_matches() {
         ("a:hoover", "not a valid selector"),
         ("text=/(/", "Invalid regular expression"),
         ("//li[", "not a valid XPath"),
+        ("//li:visible", "invalid selector"),
         ("xpath=count(//li)", "gives a value"),
         ("role=link[checked]", "has no \"checked\" state"),
     ] {

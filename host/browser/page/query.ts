@@ -22,7 +22,8 @@ export function query(steps: Step[], root: Root): Element[] {
     return inOnePass(() => follow(steps, root));
   } catch (error) {
     // The browser alone can judge plain CSS, XPath and regular expressions.
-    if (!(error instanceof Error || error instanceof DOMException) || error.name !== 'SyntaxError') throw error;
+    const isMalformed = error instanceof Error && ['SyntaxError', 'NamespaceError'].includes(error.name);
+    if (!isMalformed) throw error;
     throw new Failure('invalid', `invalid selector: ${error.message.replace(/^Failed to execute .*?: /, '')}`);
   }
 }
