@@ -21,7 +21,7 @@ mod trace_reader;
 mod urls;
 mod warden;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -141,7 +141,8 @@ impl Session {
     }
 
     /// Keeps `content` as a download is kept: under a free name like `name`, in the output folder or a private one.
-    pub(crate) fn keep_file(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+    #[cfg(feature = "serve")]
+    pub(crate) fn keep_file(&self, name: &str, content: &[u8]) -> Result<std::path::PathBuf> {
         self.refuse_in_replay()?;
         self.0.files.keep(name, content)
     }

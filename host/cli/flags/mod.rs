@@ -10,7 +10,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-pub use browser::{BrowserFlags, OwnedHost};
+pub use browser::BrowserFlags;
+#[cfg(feature = "serve")]
+pub use browser::OwnedHost;
 pub use grants::GrantFlags;
 pub use limits::{LimitFlags, bytes, time};
 pub use trace::TraceFlags;
