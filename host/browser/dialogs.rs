@@ -12,7 +12,7 @@ use super::feed::Heard;
 use super::frames::site_of;
 use super::job::Job;
 use super::state::{Role, State, Tab};
-use super::world::{Remote, Thrown};
+use super::world::{Remote, Thrown, without_stack};
 use crate::command::{Dialog, Error, Event, Id, Outcome, Result, Topic};
 
 #[derive(Default, Deserialize)]
@@ -120,7 +120,7 @@ impl Heard<'_> {
         let thrown = self.state.listens(Topic::Console).then(|| notice.read::<Uncaught>())??.exception_details;
         self.console_of(thrown.execution_context_id?)?;
         let stack = thrown.exception.text();
-        let head = stack.split("\n    at ").next().unwrap_or_default();
+        let head = without_stack(&stack);
         let (name, message) =
             head.split_once(": ").filter(|_| thrown.exception.class_name.is_some()).unwrap_or(("", head));
         self.emit(Event::PageError { tab: self.tab, name: name.into(), message: message.into(), stack: stack.clone() });

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::connection::Fault;
 use super::job::{Job, Setback, Try};
 use super::locate::{Locator, Place};
-use super::world::{Document, ElementId, Evaluated, World};
+use super::world::{Document, ElementId, Evaluated, World, without_stack};
 use crate::command::{Code, Error, LoadState, Outcome, Result, Target};
 
 /// An expression for the module `page/evaluate.ts`.
@@ -148,7 +148,7 @@ impl Job<'_> {
             Err(fault) => Err(fault.into()),
             Ok(Evaluated { exception_details: Some(thrown), .. }) => {
                 let text = thrown.exception.text();
-                let head = text.split("\n    at ").next().unwrap_or_default();
+                let head = without_stack(&text);
                 Err(Error::new(Code::Eval, format!("the page threw {head}")).into())
             }
             Ok(Evaluated { result, .. }) => match result.parse()? {

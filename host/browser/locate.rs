@@ -49,7 +49,7 @@ impl Tab {
     }
 }
 
-fn spec(steps: &Value, root: Option<ElementId>) -> Value {
+pub(super) fn spec(steps: &Value, root: Option<ElementId>) -> Value {
     json!({ "steps": steps, "root": root, "approved": null })
 }
 
@@ -79,9 +79,7 @@ impl Job<'_> {
         let tab = state.tab(locator.tab)?;
         match locator.selector.start {
             Start::Main => Ok((tab.main().id, None)),
-            Start::Frame(id) => {
-                tab.frame(id).map(|_| (id, None)).ok_or_else(|| Error::new(Code::Closed, "the frame is gone"))
-            }
+            Start::Frame(id) => tab.frame(id).map(|_| (id, None)).ok_or_else(frame_gone),
             Start::Ref(id) => {
                 let holds_it =
                     |frame: &&Frame| frame.our_world.as_ref().is_some_and(|world| world.element_of(id).is_some());
@@ -163,6 +161,10 @@ impl Job<'_> {
             frame = parent;
         }
     }
+}
+
+pub(super) fn frame_gone() -> Error {
+    Error::new(Code::Closed, "the frame is gone")
 }
 
 fn stale(id: Id) -> Error {

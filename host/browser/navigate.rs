@@ -12,7 +12,7 @@ use super::connection::Link;
 use super::dialogs::wave_away;
 use super::frames::{Frame, blank_site, site_of};
 use super::job::{Job, crashed};
-use super::locate::Locator;
+use super::locate::{Locator, frame_gone};
 use super::state::{State, Tab};
 use crate::command::{
     Code, Error, Glob, HistoryStep, Id, LoadState, NavigateOptions, Navigated, Outcome, Result, Target,
@@ -47,7 +47,7 @@ pub(super) fn frame_in(state: &mut State, tab: Id, frame: Id) -> Result<&mut Fra
     if tab.crashed && !tab.main().is_navigating() {
         return Err(crashed());
     }
-    tab.frame_mut(frame).ok_or_else(|| Error::new(Code::Closed, "the frame is gone"))
+    tab.frame_mut(frame).ok_or_else(frame_gone)
 }
 
 impl Job<'_> {
@@ -66,7 +66,7 @@ impl Job<'_> {
             self.driver.free_if_stuck(tab, |tab| tab.main().is_navigating());
         }
         let frame = frame.map_or(Some(tab.main()), |frame| tab.frame(frame));
-        let frame = frame.ok_or_else(|| Error::new(Code::Closed, "the frame is gone"))?;
+        let frame = frame.ok_or_else(frame_gone)?;
         Ok((frame.link.clone(), frame.id, frame.key.clone(), frame.moves))
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::changes::changes;
 use super::job::{Job, Setback, Try};
-use super::locate::{Locator, Place};
+use super::locate::{Locator, Place, spec};
 use super::world::{Document, ElementId};
 use crate::command::{Code, Excerpt, Matches, Property, Range, Rect, Result, SnapshotOptions, State, Target};
 
@@ -188,7 +188,7 @@ impl Job<'_> {
         let read = async {
             let frame = self.child_in(outer, owner).await?.ok_or(Setback::Again)?;
             let document = self.document(outer.tab, frame).await?;
-            let whole = json!({ "steps": [], "root": null, "approved": null });
+            let whole = spec(&json!([]), None);
             Try::Ok((document.call(operation, json!([whole, argument])).await?, document))
         };
         // One slow frame must not cost the whole page.

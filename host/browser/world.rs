@@ -74,6 +74,11 @@ pub(super) struct Thrown {
     pub exception: Remote,
 }
 
+/// A thrown error's text, less its stack.
+pub(super) fn without_stack(text: &str) -> &str {
+    text.split("\n    at ").next().unwrap_or_default()
+}
+
 impl Remote {
     /// The value as the console would print it.
     pub fn text(&self) -> String {
