@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tabwarden::{Host, Script};
 
-use super::batch::{self, Entry, Fingerprint, Results, RowFlags, print};
+use super::batch::{self, Entry, Results, RowFlags, print};
 use super::flags::{GrantFlags, LimitFlags};
 use super::queue::{Delivery, Id, Manifest, NO_LIMITS, NatsFlags, Queue, collect, refuse_questions};
 use super::run::parse_input;
@@ -63,7 +63,7 @@ impl Submit {
             self.nats.own_files().chain(self.rows.own_files()).chain(self.grants.policy.clone()).collect();
         let out = policy.out.clone().map(|out| Delivery::new(&host, out, &own_files, limits.file_bytes)).transpose()?;
         let count = rows.count;
-        let batch = Fingerprint { script: batch::digest(&script).await?, rows: rows.digest.clone(), count };
+        let batch = batch::fingerprint(&script, &rows).await?;
         let results = Results::open(self.rows.results.as_deref(), &batch, false)?;
         let manifest = Manifest::new(batch, policy, self.limits.over(NO_LIMITS), self.rows.repeats)?;
         if results.finished() == count {

@@ -61,9 +61,44 @@ fn a_change_to_what_the_batch_is_made_of_is_noticed() {
     shop.write("rows.csv", shop.read("rows.csv").replace(',', ";").replace('\n', "\r\n"));
     shop.write("order.mjs", shop.read("order.mjs") + "\n");
     shop.run(RESULTS).arg("--accept-script-change").finish().assert_status(0);
+    shop.run(RESULTS).finish().assert_status(0);
     std::fs::remove_file(shop.path("results.jsonl")).unwrap();
     shop.run(RESULTS).finish().assert_status(2).assert_stderr("delete results.jsonl.journal too");
     assert_eq!(shop.seen("order"), [1]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_the_disk_has_no_room_for_is_shown_and_the_rest_can_resume() {
+    use std::os::unix::process::CommandExt;
+
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let shop = Shop::new(&["hold-after", "ok"]);
+    let run = || shop.run("--results results.jsonl");
+    run().browser("/usr/bin/false").finish().assert_status(5);
+    // A cap on the size of files stands for the full disk. Blank lines make this file the only one to reach it.
+    let padding = "\n".repeat(10_000);
+    shop.write("results.jsonl", &padding);
+    let fail_instead_of_dying = || {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+        Ok(())
+    };
+    // SAFETY: `signal` is async-signal-safe.
+    let running = run().configure(|command| _ = unsafe { command.pre_exec(fail_instead_of_dying) }).spawn();
+    shop.wait_for("order", 1);
+    let cap = Some(padding.len() as u64 + 20);
+    prlimit(Pid::from_raw(running.id() as i32), Resource::Fsize, Rlimit { current: cap, maximum: cap }).unwrap();
+    shop.release();
+    let finished = running.finish();
+    finished.assert_status(2).assert_stderr("cannot write results.jsonl").assert_stderr("the same command resumes");
+    assert_eq!((shop.read("results.jsonl"), shop.seen("order")), (padding, vec![1]));
+
+    let shown = finished.stderr.lines().find_map(|line| line.strip_prefix("not recorded: ")).unwrap();
+    shop.write("results.jsonl", format!("{shown}\n"));
+    run().finish().assert_status(0);
+    assert_eq!((by_row(&shop.read("results.jsonl")), shop.seen("order")), (vec![done(1), done(2)], vec![1, 2]));
 }
 
 #[test]

@@ -24,6 +24,7 @@ pub struct Fingerprint {
 pub enum Entry {
     /// The first line. It covers the form of the results file too.
     Version(u32),
+    /// It comes again when a change to the script is accepted.
     Batch(Fingerprint),
     /// This row is about to send its first input, eval or request.
     Acting(u64),

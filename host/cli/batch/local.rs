@@ -12,13 +12,12 @@ use tokio::task::JoinSet;
 
 use super::approvals::Approvals;
 use super::attempt::Opening;
-use super::journal::Fingerprint;
 use super::pace::Pace;
 use super::repeats::{Attempt, Repeats};
 use super::results::Results;
 use super::rows::{Row, Rows};
 use super::verdict::Verdict;
-use super::{RowFlags, digest};
+use super::{RowFlags, fingerprint, progress};
 use crate::cli::terminal::Prompt;
 
 #[derive(Args)]
@@ -62,7 +61,7 @@ struct Running {
 impl Batch {
     pub async fn run(self, rows: Rows, flags: &RowFlags, local: &LocalFlags) -> Result<()> {
         self.traces.as_deref().map(make_trace_folder).transpose()?;
-        let batch = Fingerprint { script: digest(&self.script).await?, rows: rows.digest.clone(), count: rows.count };
+        let batch = fingerprint(&self.script, &rows).await?;
         let results = Results::open(flags.results.as_deref(), &batch, local.accept_script_change)?;
         ensure!(results.submitted.is_none(), "these rows went to workers; `tabwarden submit` collects their results");
         results.show_progress();
@@ -104,7 +103,9 @@ impl Running {
     async fn finish_one(&mut self) -> Result<()> {
         let Some(finished) = self.tasks.join_next().await else { return Ok(()) };
         let (row, verdict) = finished??;
-        self.runner.results.record(row, &verdict)
+        // Nothing else knows how the row ended, and it may have acted.
+        let rescue = |_: &_| progress::print(&format!("not recorded: {}", verdict.line(row).trim_end()));
+        self.runner.results.record(row, &verdict).inspect_err(rescue)
     }
 }
 

@@ -67,13 +67,17 @@ impl RowFlags {
     }
 }
 
-/// The digest of a prepared script and all that it imports.
-pub async fn digest(script: &Script) -> Result<String> {
+/// Covers a prepared script, all that it imports, and the rows.
+pub async fn fingerprint(script: &Script, rows: &rows::Rows) -> Result<journal::Fingerprint> {
     let mut digest = Sha256::new_with_prefix(script.hash());
     for path in script.imports().await {
         digest.update(Sha256::digest(std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?));
     }
-    Ok(format!("{:x}", digest.finalize()))
+    Ok(journal::Fingerprint {
+        script: format!("{:x}", digest.finalize()),
+        rows: rows.digest.clone(),
+        count: rows.count,
+    })
 }
 
 /// Reads `--jobs`. Each job is a renderer process, so more than this is a slip of the finger.

@@ -62,6 +62,9 @@ impl Results {
             );
             file.replay(|line| results.replay_result(line))?;
             file.drop_torn_line()?;
+            if earlier != *batch {
+                journal.write(&Entry::Batch(batch.clone()))?;
+            }
         } else {
             journal.restart(batch)?;
         }
@@ -158,8 +161,12 @@ impl Results {
             tally.closed = true;
             tally.count
         };
-        for row in (1..=count).filter(|&row| self.files.is_none() && self.has_acted(row) && !self.has_result(row)) {
-            let _ = self.record(row, &Verdict::cut_off());
+        if self.files.is_none() {
+            for row in (1..=count).filter(|&row| self.has_acted(row) && !self.has_result(row)) {
+                let _ = self.record(row, &Verdict::cut_off());
+            }
+        } else if self.finished() < count {
+            progress::print(&format!("stopped before all {count} rows had a result; the same command resumes"));
         }
         progress::end();
     }
