@@ -27,7 +27,24 @@ impl Nats {
         nats
     }
 
-    fn kill(&mut self) {
+    /// Three servers, which have yet to choose a leader.
+    pub fn cluster() -> [Self; 3] {
+        let placeholders = [(); 3].map(|()| placeholder("127.0.0.1:0"));
+        let addresses = placeholders.each_ref().map(|socket| socket.local_addr().unwrap());
+        let routes = addresses.map(|address| format!("nats://{address}"));
+        placeholders.map(|socket| {
+            let address = socket.local_addr().unwrap();
+            drop(socket);
+            let name = format!("server_name: s{}", address.port());
+            Self::start(&format!("{name}\ncluster {{ name: test, listen: \"{address}\", routes: {routes:?} }}"))
+        })
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub fn kill(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
@@ -35,9 +52,7 @@ impl Nats {
     /// Kills the server, and after `outage` starts it again, with its data and on its port.
     pub fn restart_after(&mut self, outage: Duration) {
         self.kill();
-        // Nothing else may be given the port meanwhile.
-        let placeholder = TcpSocket::new_v4().unwrap();
-        placeholder.set_reuseaddr(true).and_then(|()| placeholder.bind(self.address.parse().unwrap())).unwrap();
+        let placeholder = placeholder(&self.address);
         std::thread::sleep(outage);
         drop(placeholder);
         self.process = spawn(self.folder.path(), self.address.rsplit(':').next().unwrap());
@@ -46,7 +61,7 @@ impl Nats {
 
     fn wait_until_ready(&mut self) {
         let log = eventually("nats-server to start", || {
-            let log = fs::read_to_string(self.folder.path().join("log")).unwrap();
+            let log = self.log();
             assert!(self.process.try_wait().unwrap().is_none(), "nats-server has exited:\n{log}");
             log.contains("Server is ready").then_some(log)
         });
@@ -72,6 +87,13 @@ impl Drop for Nats {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Holds a port, so that nothing else is given it meanwhile.
+fn placeholder(address: &str) -> TcpSocket {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).and_then(|()| socket.bind(address.parse().unwrap())).unwrap();
+    socket
 }
 
 fn spawn(folder: &Path, port: &str) -> Child {

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::nats::Nats;
 use super::shop::{Shop, by_row, done, statuses};
-use crate::support::{Site, eventually};
+use crate::languages::build;
+use crate::support::{Site, eventually, repo};
 
 const RESULTS: &str = "--results results.jsonl";
 const LONGER_THAN_A_LEASE: Duration = Duration::from_secs(4);
@@ -38,6 +39,36 @@ fn every_row_has_one_result_though_a_worker_the_server_and_the_submitter_die() {
     assert_eq!(lines[0]["status"], "unknown");
     assert_eq!(lines[1..], Vec::from_iter((2..=24).map(done)));
     assert_eq!(shop.seen("order"), Vec::from_iter(1..=24));
+}
+
+#[test]
+fn a_cluster_keeps_every_row_when_the_server_that_leads_its_records_dies() {
+    let (shop, mut servers) = (Shop::new(&["hold-after", "hold-before", "ok", "ok"]), Nats::cluster());
+    let _worker = servers[0].worker(&shop, "--jobs 2 --replicas 3");
+    servers[0].submit(&shop, "--replicas 1").finish().assert_status(2).assert_stderr("made with --replicas 3");
+    let submitter = servers[0].submit(&shop, RESULTS).spawn();
+    shop.wait_for("order", 1);
+    shop.wait_for("form", 2);
+    let leads = |server: &Nats| server.log().contains("new stream leader for '$G > tabwarden-records'");
+    servers.iter_mut().find(|server| leads(server)).unwrap().kill();
+    shop.release();
+    submitter.finish().assert_status(0);
+    assert_eq!(by_row(&shop.read("results.jsonl")), [1, 2, 3, 4].map(done));
+    assert_eq!(shop.seen("order"), [1, 2, 3, 4]);
+}
+
+#[test]
+fn a_component_gives_the_same_results_here_and_on_a_worker() {
+    let (shop, nats, pantry) = (Shop::new(&[]), Nats::start(""), Site::folder(repo("guest-examples/rust/site")));
+    std::fs::copy(build("rust", Some("race")), shop.path("race.wasm")).unwrap();
+    shop.write("rows.csv", format!("url,query\n{0},coffee\n{0},milk\n", pantry.url("/")));
+    let _worker = nats.worker(&shop, &format!("--allow {}", pantry.host()));
+    let coffee = json!([{ "name": "Coffee", "url": pantry.url("/?query=coffee#Coffee") }]);
+    for command in ["run --jobs 2".to_owned(), format!("submit --nats {}", nats.address)] {
+        let finished = shop.command(&format!("{command} race.wasm --each rows.csv")).allow(&pantry).finish();
+        let lines = by_row(&finished.assert_status(0).stdout);
+        assert_eq!([&lines[0]["value"], &lines[1]["value"]], [&coffee, &json!([])]);
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn succeed(command: &mut Command) -> String {
 
 /// Builds and compiles an example, and gives its component.
 #[track_caller]
-fn build(language: &str, name: Option<&str>) -> PathBuf {
+pub fn build(language: &str, name: Option<&str>) -> PathBuf {
     // Several tests use each example, and two runs of make would write the same files.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();

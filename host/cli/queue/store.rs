@@ -1,5 +1,6 @@
 //! A queue's streams and objects. Once it is open, every call waits out a server that is away.
 
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +12,7 @@ use async_nats::jetstream::object_store::{self, GetErrorKind, ObjectStore};
 use async_nats::jetstream::stream::{self, DiscardPolicy, LastRawMessageErrorKind, RetentionPolicy, Stream};
 use bytes::Bytes;
 use futures_util::future::join_all;
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::{StreamExt, TryFutureExt, TryStreamExt};
 use parking_lot::Mutex;
 use tabwarden::command::Code;
 use tabwarden::{Error, Script};
@@ -22,6 +23,8 @@ use super::messages::{Id, Job, Manifest, Record, Report};
 use crate::cli::batch::{Rows, Verdict, print};
 
 const RETRY_DELAY: Duration = Duration::from_millis(500);
+/// A cluster that is starting, or has lost its leader, refuses everything for a while.
+const ELECTION_TIME: Duration = Duration::from_secs(30);
 const STALLED_READ: Duration = Duration::from_secs(30);
 const QUIET_TIME: Duration = Duration::from_secs(30);
 /// Room in a message for all but its row.
@@ -45,6 +48,7 @@ impl Queue {
     pub(super) async fn open(client: Client, name: &str, replicas: Option<usize>) -> Result<Self> {
         let jetstream = jetstream::new(client.clone());
         let num_replicas = replicas.unwrap_or(1);
+        let patience = if client.server_info().cluster.is_some() { ELECTION_TIME } else { Duration::ZERO };
         let stream = async |kind: &str, retention| {
             let config = stream::Config {
                 name: format!("{name}-{kind}"),
@@ -55,7 +59,7 @@ impl Queue {
                 num_replicas,
                 ..Default::default()
             };
-            let stream = jetstream.get_or_create_stream(config).await.map_err(flat);
+            let stream = try_for(patience, || jetstream.get_or_create_stream(config.clone())).await;
             let stream = stream.context("the server must run with JetStream (-js), and let this login use it")?;
             let has = stream.cached_info().config.num_replicas;
             ensure!(replicas.is_none_or(|wanted| wanted == has), "it was made with --replicas {has}");
@@ -63,13 +67,9 @@ impl Queue {
         };
         let jobs = stream("jobs", RetentionPolicy::WorkQueue).await?;
         let records = stream("records", RetentionPolicy::Limits).await?;
-        let objects = match jetstream.get_object_store(name).await {
-            Ok(objects) => objects,
-            Err(_) => {
-                let config = object_store::Config { bucket: name.to_owned(), num_replicas, ..Default::default() };
-                jetstream.create_object_store(config).await.map_err(flat)?
-            }
-        };
+        let config = object_store::Config { bucket: name.to_owned(), num_replicas, ..Default::default() };
+        let objects = || jetstream.get_object_store(name).or_else(|_| jetstream.create_object_store(config.clone()));
+        let objects = try_for(patience, objects).await?;
         Ok(Self { name: name.to_owned(), client, jobs, records, jetstream, objects })
     }
 
@@ -176,7 +176,7 @@ impl Queue {
         Ok(persist(fetch).await?)
     }
 
-    pub(super) fn subject(&self, batch: Id, what: impl std::fmt::Display) -> String {
+    pub(super) fn subject(&self, batch: Id, what: impl Display) -> String {
         format!("{}.records.{batch}.{what}", self.name)
     }
 
@@ -200,6 +200,20 @@ impl Queue {
             }
         };
         persist(read).await
+    }
+}
+
+/// Tries again until `patience` has run out, and then gives the last error.
+async fn try_for<T, E: Display, F: Future<Output = Result<T, E>>>(
+    patience: Duration,
+    attempt: impl Fn() -> F,
+) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        match attempt().await {
+            Err(_) if start.elapsed() < patience => tokio::time::sleep(RETRY_DELAY).await,
+            result => return result.map_err(flat),
+        }
     }
 }
 
