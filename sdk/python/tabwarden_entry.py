@@ -4,6 +4,7 @@ import json
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import asdict, is_dataclass
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -31,9 +32,16 @@ def _on_first_tab[T](work: Callable[[Page], T]) -> T:
         sys.stdout.flush()
 
 
+def _fields(value: object) -> dict[str, object]:
+    """Links, tables and responses are dataclasses, and so may a script's own types be."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"the result holds a {type(value).__name__}, which JSON cannot")
+
+
 class WitWorld(wit_world.WitWorld):
     def run(self, input: str) -> str:
-        return _on_first_tab(lambda page: json.dumps(SCRIPT.main(page, json.loads(input))))
+        return _on_first_tab(lambda page: json.dumps(SCRIPT.main(page, json.loads(input)), default=_fields))
 
 
 class Tests(exports.Tests):
