@@ -8,41 +8,9 @@ FALLBACK_RUST=1.96.0
 MYPY=2.5.0
 WIT_BINDGEN=0.61.1
 
-tools=${XDG_CACHE_HOME:-$HOME/.cache}/tabwarden/toolchains
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
 PATH=$tools/bin:$tools/python/bin:$PATH
-
-has() {
-    command -v "$1" > /dev/null
-}
-
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
-# Tests build guests side by side, so installations take turns.
-alone() {
-    mkdir -p "$tools"
-    if has flock; then flock "$tools/.lock" "$@" >&2; else "$@" >&2; fi
-}
-
-# apt_install ADVICE PACKAGE...: ADVICE is for a system on which that cannot be done.
-apt_install() {
-    advice=$1
-    shift
-    has apt-get || fail "$advice"
-    as_root=$(if [ "$(id -u)" = 0 ]; then echo env; else echo sudo; fi)
-    alone "$as_root" apt-get update -qq || true # One stale source must not stop what the others can provide.
-    alone "$as_root" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" || fail "$advice"
-}
-
-# pip_install PROGRAM VERSION
-pip_install() {
-    "$tools/python/bin/$1" --version 2> /dev/null | grep -qF "$2" && return
-    python3 -c 'import ensurepip' 2> /dev/null || apt_install 'install Python 3' python3-venv
-    [ -x "$tools/python/bin/pip" ] || alone python3 -m venv "$tools/python"
-    alone "$tools/python/bin/pip" install --quiet --disable-pip-version-check "$1==$2"
-}
 
 rust() {
     export WASM_TARGET=wasm32-wasip2
@@ -74,7 +42,7 @@ c() {
 }
 
 linters() {
-    pip_install mypy "$MYPY"
+    pip_install "$tools/python" mypy "$MYPY"
     has clang-format-19 || apt_install 'install clang-format 19, as clang-format-19' clang-format-19
 }
 
@@ -84,7 +52,7 @@ while [ $# -gt 0 ]; do
     shift
     case $part in
         rust) rust ;;
-        python) pip_install componentize-py "$COMPONENTIZE_PY" ;;
+        python) pip_install "$tools/python" componentize-py "$COMPONENTIZE_PY" ;;
         c) c ;;
         linters) linters ;;
         --) exec "$@" ;;

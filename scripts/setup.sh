@@ -4,30 +4,9 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-PYTHON_TOOLS='ruff==0.17.8'
+. scripts/common.sh
 
-has() {
-    command -v "$1" > /dev/null
-}
-
-fail() {
-    echo "error: $1" >&2
-    exit 1
-}
-
-as_root() {
-    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
-}
-
-# apt_install ADVICE PACKAGE...: ADVICE is for a system on which that cannot be done.
-apt_install() {
-    advice=$1
-    shift
-    has apt-get || fail "$advice"
-    echo "installing $*" >&2
-    as_root apt-get update -qq >&2 || true # One stale source must not stop what the others can provide.
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2 || fail "$advice"
-}
+RUFF=0.17.8
 
 has_headless_shell() {
     has chromium-headless-shell || has chrome-headless-shell || [ -x /usr/lib/chromium/chromium-headless-shell ]
@@ -65,6 +44,8 @@ test_tools() {
     has nats-server || [ -x /usr/sbin/nats-server ] ||
         apt_install 'install nats-server (on macOS: brew install nats-server)' nats-server
     has openssl || apt_install 'install OpenSSL 3 (on macOS: brew install openssl)' openssl
+    has curl || apt_install 'install curl' curl
+    has jq || apt_install 'install jq (on macOS: brew install jq)' jq
     has pgrep || apt_install 'install pgrep' procps
 }
 
@@ -77,15 +58,6 @@ npm_install() {
     cp "$1/package-lock.json" "$1/node_modules/.installed"
 }
 
-python_tools() {
-    [ "$(cat target/python/.installed 2> /dev/null)" = "$PYTHON_TOOLS" ] && return
-    python3 -c 'import ensurepip' 2> /dev/null || apt_install 'install Python 3' python3-venv
-    python3 -m venv target/python
-    # shellcheck disable=SC2086 # It is a list.
-    target/python/bin/pip install --quiet --disable-pip-version-check $PYTHON_TOOLS >&2
-    echo "$PYTHON_TOOLS" > target/python/.installed
-}
-
 for part in "$@"; do
     case $part in
         rust) rust ;;
@@ -94,7 +66,7 @@ for part in "$@"; do
         test-tools) test_tools ;;
         node) npm_install . ;;
         bench-peers) npm_install benches ;;
-        python) python_tools ;;
+        python) pip_install target/python ruff "$RUFF" ;;
         shellcheck) has shellcheck || apt_install 'install ShellCheck (on macOS: brew install shellcheck)' shellcheck ;;
         *) fail "there is no part called $part" ;;
     esac
