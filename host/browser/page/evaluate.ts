@@ -1,5 +1,6 @@
 // Runs the script's code among the page's own globals. The page may have replaced them, so this leans on few.
-// `Command::Eval` describes how values are encoded.
+
+import { mapped, tagDate, tagFields, tagPrimitive, untag } from '../../../sdk/js/api/tagged.ts';
 
 type Plan = {
   /** The event by which the isolated world hands over `count` elements. The last `targets` of them are the target's. */
@@ -13,7 +14,6 @@ type Plan = {
 
 /** `again` is true while a wait goes on, and false if an element was gone before the code could run. */
 type Answer = { value: unknown } | { again: boolean };
-type Fields = Record<string, unknown>;
 
 /** A wait returns this often, so that it does not outlive the host's deadline by much. */
 const TURN_MS = 500;
@@ -22,37 +22,6 @@ const DEEPEST = 100;
 // biome-ignore lint/suspicious/noThenProperty: the page may have replaced Promise
 const when = (start: (resume: () => void) => void): unknown => ({ then: start });
 
-function mapped(object: object, change: (value: unknown) => unknown): Fields {
-  const copy = (Array.isArray(object) ? [] : {}) as Fields;
-  for (const key of Object.keys(object)) copy[key] = change((object as Fields)[key]);
-  return copy;
-}
-
-function decode(encoded: unknown, elements: EventTarget[]): unknown {
-  if (encoded === null || typeof encoded !== 'object') return encoded;
-  const { $type, value } = encoded as { $type?: string; value: string };
-  switch ($type) {
-    case 'undefined':
-      return undefined;
-    case 'number':
-      return Number(value);
-    case 'bigint':
-      return BigInt(value);
-    case 'date':
-      return new Date(value);
-    case 'url':
-      return new URL(value);
-    case 'regexp':
-      return new RegExp(value.slice(1, value.lastIndexOf('/')), value.slice(value.lastIndexOf('/') + 1));
-    case 'error':
-      return new Error(value);
-    case 'element':
-      return elements[Number(value)];
-    default:
-      return mapped($type === 'object' ? Object(value) : encoded, (inner) => decode(inner, elements));
-  }
-}
-
 function encodeObject(value: object, ancestors: object[]): unknown {
   switch (Object.prototype.toString.call(value).slice(8, -1)) {
     case 'Window':
@@ -60,7 +29,7 @@ function encodeObject(value: object, ancestors: object[]): unknown {
     case 'HTMLDocument':
       return 'ref: <Document>';
     case 'Date':
-      return { $type: 'date', value: (value as Date).toJSON() ?? 'Invalid Date' };
+      return tagDate(value as Date);
     case 'RegExp':
       return { $type: 'regexp', value: `${value}` };
     case 'URL':
@@ -78,24 +47,11 @@ function encodeObject(value: object, ancestors: object[]): unknown {
   const plain = isOpaque ? Object(toJSON.call(value)) : ArrayBuffer.isView(value) ? Object.values(value) : value;
   const copy = mapped(plain, (inner) => encode(inner, ancestors));
   ancestors.pop();
-  return '$type' in copy ? { $type: 'object', value: copy } : copy;
+  return tagFields(copy);
 }
 
 function encode(value: unknown, ancestors: object[]): unknown {
-  switch (typeof value) {
-    case 'string':
-    case 'boolean':
-      return value;
-    case 'number':
-      if (value === 0 && 1 / value < 0) return { $type: 'number', value: '-0' };
-      return value * 0 === 0 ? value : { $type: 'number', value: `${value}` };
-    case 'bigint':
-      return { $type: 'bigint', value: `${value}` };
-    case 'object':
-      return value && encodeObject(value, ancestors);
-    default:
-      return { $type: 'undefined' };
-  }
+  return typeof value === 'object' && value !== null ? encodeObject(value, ancestors) : tagPrimitive(value);
 }
 
 function receive(channel: string, elements: EventTarget[]): unknown {
@@ -119,7 +75,7 @@ export async function evaluate(produce: () => unknown, argument: unknown, plan: 
   if (count > 0) await receive(plan.channel, elements);
   if (elements.length !== count) return { again: false };
 
-  const decoded = decode(argument, elements);
+  const decoded = untag(argument, { url: (href) => new URL(href), element: (index) => elements[Number(index)] });
   const target = plan.all ? elements.slice(count - (targets ?? 0)) : elements[count - 1];
   const started = plan.untilTruthy ? performance.now() : 0;
   for (;;) {

@@ -1,12 +1,13 @@
-// The encoding in which values travel to and from a page's code. `eval.evaluate` in the WIT defines it.
+// The code and values that a script sends to a page, and the values that it gets back.
 
 import type * as api from 'tabwarden';
 import { URL } from '../runtime/url.ts';
 import { string } from './arguments.ts';
 import { invalid } from './errors.ts';
 import { Finder } from './finder.ts';
+import { mapped, tagDate, tagFields, tagPrimitive, untag } from './tagged.ts';
 
-/** A value that `waitForFunction` found. */
+/** A copy of a page's value. */
 export class JSHandle<Value> implements api.JSHandle<Value> {
   readonly value: Value;
 
@@ -34,28 +35,17 @@ export function encode(value: unknown): string {
 }
 
 function tag(value: unknown, ancestors: Set<object>): unknown {
-  switch (typeof value) {
-    case 'string':
-      return value.toWellFormed();
-    case 'boolean':
-      return value;
-    case 'number':
-      if (Object.is(value, -0)) return { $type: 'number', value: '-0' };
-      return Number.isFinite(value) ? value : { $type: 'number', value: String(value) };
-    case 'undefined':
-    case 'bigint':
-      return { $type: typeof value, value: String(value) };
-    case 'object':
-      return value && tagObject(value, ancestors);
-    default:
-      throw invalid(`a ${typeof value} cannot be passed to the page`);
+  if (typeof value === 'function' || typeof value === 'symbol') {
+    throw invalid(`a ${typeof value} cannot be passed to the page`);
   }
+  if (typeof value === 'object' && value !== null) return tagObject(value, ancestors);
+  return tagPrimitive(typeof value === 'string' ? value.toWellFormed() : value);
 }
 
 function tagObject(value: object, ancestors: Set<object>): unknown {
   if (value instanceof JSHandle) return tag(value.value, ancestors);
   if (value instanceof Finder && 'asElement' in value) return { $type: 'element', value: value.selector };
-  if (value instanceof Date) return { $type: 'date', value: value.toISOString() };
+  if (value instanceof Date) return tagDate(value);
   if (value instanceof URL) return { $type: 'url', value: value.href };
   if (value instanceof RegExp) return { $type: 'regexp', value: String(value) };
   if (value instanceof Error) return { $type: 'error', value: value.message };
@@ -64,43 +54,13 @@ function tagObject(value: object, ancestors: Set<object>): unknown {
   }
   if (ancestors.has(value)) throw invalid('a value that contains itself cannot be passed to the page');
   ancestors.add(value);
-  const tagged = Array.isArray(value)
-    ? Array.from(value, (item) => tag(item, ancestors))
-    : mapValues(value, (item) => tag(item, ancestors));
+  const inner = (item: unknown) => tag(item, ancestors);
+  const tagged = Array.isArray(value) ? Array.from(value, inner) : tagFields(mapped(value, inner));
   ancestors.delete(value);
-  return Object.hasOwn(value, '$type') ? { $type: 'object', value: tagged } : tagged;
+  return tagged;
 }
 
 export function decode<Value>(json: string): Value {
   const parsed = JSON.parse(json);
-  return json.includes('"$type"') ? (untag(parsed) as Value) : parsed;
-}
-
-function untag(tagged: unknown): unknown {
-  if (typeof tagged !== 'object' || tagged === null) return tagged;
-  if (Array.isArray(tagged)) return tagged.map(untag);
-  if (!('$type' in tagged)) return mapValues(tagged, untag);
-  const { $type, value } = tagged as { $type: string; value: string };
-  switch ($type) {
-    case 'object':
-      return mapValues(Object(value), untag);
-    case 'number':
-      return Number(value);
-    case 'bigint':
-      return BigInt(value);
-    case 'date':
-      return new Date(value);
-    case 'url':
-      return new URL(value);
-    case 'regexp':
-      return new RegExp(value.slice(1, value.lastIndexOf('/')), value.slice(value.lastIndexOf('/') + 1));
-    case 'error':
-      return new Error(value);
-    default:
-      return undefined;
-  }
-}
-
-function mapValues(object: object, change: (value: unknown) => unknown): object {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+  return json.includes('"$type"') ? (untag(parsed, { url: (href) => new URL(href) }) as Value) : parsed;
 }
