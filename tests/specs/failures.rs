@@ -20,6 +20,7 @@ fn a_failure_shows_both_values_the_line_and_a_screenshot_that_is_kept() {
     {
         finished.assert_stderr(shown);
     }
+    assert_eq!(finished.stderr.matches("at shop.spec.ts:3").count(), 1, "{finished}");
     let path = finished.stderr.lines().find_map(|line| line.trim().strip_prefix("screenshot: ")).unwrap();
     assert!(path.starts_with(temporary.to_str().unwrap()) && fs::read(path).unwrap().starts_with(b"\x89PNG"));
 }

@@ -1,5 +1,7 @@
 // Stacks as Node writes them, with the script's own files and lines and none of the runner's.
 
+import { partitionPoint } from './search.ts';
+
 /** From this line and column of the linked code on, it is that file's line. All count from 0. */
 type Origin = [line: number, column: number, file: number, sourceLine: number];
 
@@ -23,21 +25,20 @@ export function setOrigins(json: string): void {
 
 function placeOf(site: CallSite): string | undefined {
   const [line, column] = [site.getLineNumber() - 1, site.getColumnNumber() - 1];
-  let [low, high] = [0, origins.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((origins[middle][0] - line || origins[middle][1] - column) <= 0) low = middle + 1;
-    else high = middle;
-  }
-  const origin = [origins[low - 1], origins[low]].find((near) => near?.[0] === line);
+  const after = partitionPoint(origins, (origin) => (origin[0] - line || origin[1] - column) <= 0);
+  const origin = [origins[after - 1], origins[after]].find((near) => near?.[0] === line);
   return origin && `${names[origin[2]]}:${origin[3] + 1}`;
 }
 
 export function prepareStackTrace(error: unknown, sites: CallSite[]): string {
   let stack = Error.prototype.toString.call(error);
+  let last: string | undefined;
   for (const site of sites) {
     const place = site.getFileName() === SCRIPT_FILE && placeOf(site);
-    if (place) stack += FRAME + place;
+    if (!place || place === last) continue;
+    // With no columns or function names, two calls on one line would only repeat it.
+    stack += FRAME + place;
+    last = place;
   }
   return stack;
 }

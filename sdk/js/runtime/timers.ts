@@ -2,6 +2,7 @@
 
 import { now } from 'tabwarden:browser/events@0.1.0';
 import { watch } from './rejections.ts';
+import { partitionPoint } from './search.ts';
 
 type Callback<Values extends unknown[]> = (...values: Values) => unknown;
 
@@ -47,13 +48,8 @@ export class Timer {
 
 function schedule(timer: Timer): void {
   timer.due = now() + timer.delay;
-  let [low, high] = [0, queue.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (queue[middle].due > timer.due) low = middle + 1;
-    else high = middle;
-  }
-  queue.splice(low, 0, timer);
+  const place = partitionPoint(queue, ({ due }) => due > timer.due);
+  queue.splice(place, 0, timer);
 }
 
 function bind<Values extends unknown[]>(callback: Callback<Values>, values: Values): () => unknown {

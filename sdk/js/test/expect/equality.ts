@@ -1,11 +1,12 @@
 // Deep equality as `expect` judges it, with asymmetric matchers anywhere in the expected value.
 
+import { kindOf, sameItems } from '../../runtime/node/equal.ts';
+
 /** `loose` ignores undefined members and classes, `strict` does not, and `subset` also allows more members. */
 export type Mode = 'loose' | 'strict' | 'subset';
 
 type Pair = [received: object, expected: object];
 
-const kindOf = (value: object) => Object.prototype.toString.call(value);
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 function isAsymmetric(value: unknown): value is { asymmetricMatch(other: unknown): boolean } {
@@ -51,16 +52,6 @@ function essence(value: object, mode: Mode): unknown {
   if (value instanceof ArrayBuffer) return new Uint8Array(value).toHex();
   if (value instanceof RegExp || 'searchParams' in value) return String(value);
   return [Date, Number, String, Boolean].some((type) => value instanceof type) ? value.valueOf() : undefined;
-}
-
-function sameItems(left: Iterable<unknown>, right: Iterable<unknown>, same: (a: unknown, b: unknown) => boolean) {
-  const unmatched = [...right];
-  for (const item of left) {
-    const at = unmatched.findIndex((other) => same(item, other));
-    if (at < 0) return false;
-    unmatched.splice(at, 1);
-  }
-  return unmatched.length === 0;
 }
 
 export function isClose(received: number, expected: number, digits = 2): boolean {
