@@ -277,6 +277,8 @@ declare module 'tabwarden' {
 
   /** One element, for as long as it is in its document. */
   export interface ElementHandle extends SingleElement, HandleFinder {
+    /** Needs `--allow-eval`. */
+    getProperty(name: string): Promise<JSHandle>;
     waitForElementState(
       state: 'visible' | 'hidden' | 'enabled' | 'disabled' | 'editable',
       options?: Timeout,

@@ -1,7 +1,7 @@
 import * as read from 'tabwarden:browser/read@0.1.0';
 import type * as api from 'tabwarden';
 import { settle } from '../runtime/loop.ts';
-import { refuseOptions } from './arguments.ts';
+import { refuseOptions, string } from './arguments.ts';
 import { SingleElement } from './element.ts';
 import { inSteps, invalid, recover } from './errors.ts';
 import { evaluate, UNTIMED } from './evaluate.ts';
@@ -10,6 +10,7 @@ import type { Frame } from './frame.ts';
 import type { Locator } from './locator.ts';
 import type { Page } from './page.ts';
 import { countdown } from './timeouts.ts';
+import { JSHandle } from './values.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: TypeScript requires this of a mixin's base
 export type Constructor<Instance> = abstract new (...args: any[]) => Instance;
@@ -93,6 +94,11 @@ export class ElementHandle extends findingHandles(SingleElement) implements api.
       if (wanted === (await rootOf(frame).catch(recover(['denied', 'closed'], null)))) return frame;
     }
     return null;
+  }
+
+  /** The property comes as a copy, as the results of `evaluate` do. */
+  async getProperty(name: string): Promise<JSHandle<unknown>> {
+    return new JSHandle(await evaluate(this, '(element, name) => element[name]', string(name, 'name'), UNTIMED));
   }
 
   asElement(): this {

@@ -1,9 +1,9 @@
 // The members of Playwright's API that tabwarden lacks. Each throws an error that says so.
 
+import { names, refusal, refuse as refuseWith } from '../runtime/refusal.ts';
 import { Browser, BrowserType } from './browser.ts';
 import { BrowserContext } from './context.ts';
 import { SingleElement } from './element.ts';
-import { invalid } from './errors.ts';
 import { APIRequestContext, APIResponse } from './fetch.ts';
 import { Frame } from './frame.ts';
 import { ElementHandle } from './handle.ts';
@@ -24,24 +24,14 @@ const ALTERNATIVES: Record<string, string> = {
   tap: 'use click()',
 };
 
-function refusal(owner: string, name: string): () => never {
-  return () => {
-    const alternative = ALTERNATIVES[name] ? `\n  ${ALTERNATIVES[name]}` : '';
-    throw invalid(`tabwarden does not offer ${owner}.${name}${alternative}`);
-  };
-}
-
-/** Gives `target` a method that throws for each of the space-separated `names`. */
-export function refuse<Target extends object>(target: Target, owner: string, names: string): Target {
-  for (const name of names.trim().split(/\s+/)) {
-    Object.defineProperty(target, name, { value: refusal(owner, name), writable: true, configurable: true });
-  }
-  return target;
+/** As the runtime's `refuse`, with the advice above. */
+export function refuse<Target extends object>(target: Target, owner: string, list: string): Target {
+  return refuseWith(target, owner, list, ALTERNATIVES);
 }
 
 /** For members that are objects, such as `page.clock`. */
-function refuseObjects(target: object, owner: string, names: string): void {
-  for (const name of names.split(' ')) Object.defineProperty(target, name, { get: refusal(owner, name) });
+function refuseObjects(target: object, owner: string, list: string): void {
+  for (const name of names(list)) Object.defineProperty(target, name, { get: refusal(`${owner}.${name}`) });
 }
 
 export function refuseUnoffered(): void {
@@ -63,7 +53,7 @@ export function refuseUnoffered(): void {
     'locator',
     'ariaSnapshotJSON drop hideHighlight highlight normalize waitForFunction within',
   );
-  refuse(ElementHandle.prototype, 'elementHandle', 'getProperties getProperty jsonValue ownerFrame');
+  refuse(ElementHandle.prototype, 'elementHandle', 'getProperties jsonValue ownerFrame');
   refuse(JSHandle.prototype, 'jsHandle', 'asElement evaluate evaluateHandle getProperties getProperty');
   refuse(
     BrowserContext.prototype,

@@ -1,12 +1,14 @@
 // English numbers, dates and sorting. QuickJS has no locale data, and would ignore every locale and option.
 
+import { DAY, isUsual, type Parts, TIME, writeDate } from './dates.ts';
+
 type Locales = string | string[] | undefined;
 
 function refuse(what: string): never {
   throw new RangeError(`${what} is not offered: the sandbox has en-US numbers, dates and sorting only`);
 }
 
-function check(locales: Locales, unknown: object | undefined, offered = /^en(-US)?$/i): void {
+function check(locales: Locales, unknown: object | undefined, offered = /^(default|en|en-US)$/i): void {
   const [locale] = [locales ?? []].flat();
   if (locale !== undefined && !offered.test(locale)) refuse(`the locale ${locale}`);
   for (const [name, value] of Object.entries(unknown ?? {})) {
@@ -68,24 +70,26 @@ function Collator(locales?: Locales, options: Intl.CollatorOptions = {}) {
   return { compare };
 }
 
-const two = (number: number) => String(number).padStart(2, '0');
-const day = (date: Date) => `${date.getMonth() + 1}/${date.getDate()}/${date.getFullYear()}`;
-const time = (date: Date) =>
-  `${date.getHours() % 12 || 12}:${two(date.getMinutes())}:${two(date.getSeconds())} ${date.getHours() < 12 ? 'AM' : 'PM'}`;
-
-function dateMethod(write: (date: Date) => string) {
-  return function (this: Date, locales?: Locales, options?: object): string {
-    check(locales, options);
-    return Number.isNaN(this.getTime()) ? 'Invalid Date' : write(this);
+/** The method writes all the `usual` parts unless it is asked for some of them. */
+function dateMethod(usual: Parts) {
+  return function (this: Date, locales?: Locales, options: Intl.DateTimeFormatOptions = {}): string {
+    const { weekday, year, month, day, hour, minute, second, hour12, timeZone = 'UTC', ...rest } = options;
+    check(locales, rest);
+    if (timeZone !== 'UTC') refuse(`the time zone ${timeZone}`);
+    const asked: Parts = { weekday, year, month, day, hour, minute, second, hour12 };
+    const isChosen = Object.keys(usual).some((part) => asked[part as keyof Parts]) || (usual.day && weekday);
+    const parts = isChosen ? asked : { ...asked, ...usual };
+    if (!isUsual(parts)) refuse('that choice of the parts of a date');
+    return writeDate(this, parts);
   };
 }
 
 /** Replaces QuickJS's locale methods, and gives the global `Intl`. */
 export function installIntl(): object {
   Object.assign(Date.prototype, {
-    toLocaleDateString: dateMethod(day),
-    toLocaleTimeString: dateMethod(time),
-    toLocaleString: dateMethod((date) => `${day(date)}, ${time(date)}`),
+    toLocaleDateString: dateMethod(DAY),
+    toLocaleTimeString: dateMethod(TIME),
+    toLocaleString: dateMethod({ ...DAY, ...TIME }),
   });
   Number.prototype.toLocaleString = function (this: number, locales?: Locales, options?: Intl.NumberFormatOptions) {
     return NumberFormat(locales, options).format(this);

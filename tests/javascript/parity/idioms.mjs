@@ -1,5 +1,7 @@
 // Ways in which scripts commonly combine members.
 
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { ids, outcome } from '../checks.mjs';
 
 export async function awaitedDialog({ page, open, log }) {
@@ -13,6 +15,28 @@ export async function awaitedDialog({ page, open, log }) {
   await dialog.accept();
   await clicking;
   return [url, await outcome(() => dialog.dismiss()), await log()];
+}
+
+export async function handleProperty({ page, open }) {
+  await open('second');
+  return (await (await page.$('title')).getProperty('textContent')).jsonValue();
+}
+
+export async function writingDates() {
+  const day = { year: 'numeric', month: 'long', day: 'numeric' };
+  const choices = [
+    day,
+    { ...day, weekday: 'short', month: 'short' },
+    { year: '2-digit', month: '2-digit', day: '2-digit' },
+    { month: 'long', year: 'numeric' },
+    { ...day, hour: '2-digit', minute: '2-digit', hour12: false },
+  ];
+  return choices.map((parts) => new Date('2021-03-05T14:07Z').toLocaleString('en-US', { ...parts, timeZone: 'UTC' }));
+}
+
+export async function lookingForAFile() {
+  await writeFile('there.txt', '');
+  return [existsSync('there.txt'), existsSync('gone.txt'), existsSync('.')];
 }
 
 export async function racingOutcomes({ page, open }) {

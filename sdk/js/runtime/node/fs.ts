@@ -5,6 +5,7 @@ import { Buffer } from '../buffer.ts';
 import { BrowserError } from '../errors.ts';
 import { now } from '../loop.ts';
 import { options } from '../options.ts';
+import { names, refuse } from '../refusal.ts';
 import { bytesOf, TextDecoder } from '../text.ts';
 import { URL } from '../url.ts';
 import { fileURLToPath } from './url.ts';
@@ -57,6 +58,17 @@ function mkdirSync(path: Path): void {
   pathOf(path);
 }
 
+/** The host's only way to look at a file is to read it. A denial is thrown, since "no" would be a guess. */
+function existsSync(path: Path): boolean {
+  try {
+    readFileSync(path);
+    return true;
+  } catch (error) {
+    if (!(error instanceof BrowserError && error.code === 'file')) throw error;
+    return error.message.includes('not a regular file');
+  }
+}
+
 function promising<Values extends unknown[], Result>(call: (...values: Values) => Result) {
   return async (...values: Values) => call(...values);
 }
@@ -68,4 +80,10 @@ export const promises = {
   mkdir: promising(mkdirSync),
 };
 
-export const fs = { readFileSync, writeFileSync, appendFileSync, mkdirSync, promises };
+export const fs = { readFileSync, writeFileSync, appendFileSync, existsSync, mkdirSync, promises };
+
+const UNOFFERED = 'access copyFile cp lstat mkdtemp open readdir rename rm rmdir stat unlink';
+const unofferedSync = names(UNOFFERED).map((name) => `${name}Sync`);
+refuse(promises, 'fs', UNOFFERED);
+refuse(fs, 'fs', `${UNOFFERED} ${unofferedSync.join(' ')} createReadStream createWriteStream`);
+refuse(fs, 'the callback form of fs', 'appendFile mkdir readFile writeFile');

@@ -2,6 +2,7 @@
 
 import { write } from 'tabwarden:browser/log@0.1.0';
 import { fail, finish, status } from '../exit.ts';
+import { refuse } from '../refusal.ts';
 
 export function queueMicrotask(callback: () => unknown): void {
   Promise.resolve()
@@ -35,3 +36,4 @@ export const process = Object.assign(status, {
     return finish(null);
   },
 });
+refuse(process, 'process', 'chdir hrtime kill memoryUsage on once');
