@@ -57,12 +57,12 @@ impl Host {
     }
 
     /// Lists the tests of a spec file or component, by loading it in a fresh sandbox. That opens no tab.
-    pub async fn tests(&self, script: &Script, session: &Session) -> Result<Vec<TestCase>> {
+    pub(crate) async fn tests(&self, script: &Script, session: &Session) -> Result<Vec<TestCase>> {
         read_report(self.engine.run(script, session, Entry::ListTests).await?)
     }
 
     /// Runs the test called `name` in a fresh sandbox. A test that fails gives an error.
-    pub async fn run_test(
+    pub(crate) async fn run_test(
         &self,
         script: &Script,
         session: &Session,
@@ -84,12 +84,12 @@ impl Host {
     }
 
     /// The browser program that this host starts.
-    pub fn browser_path(&self) -> Result<PathBuf> {
+    pub(crate) fn browser_path(&self) -> Result<PathBuf> {
         self.launcher.launch.program()
     }
 
     /// Where compiled scripts are kept. None if that folder cannot be made, or others can write to it.
-    pub fn cache_folder() -> Option<PathBuf> {
+    pub(crate) fn cache_folder() -> Option<PathBuf> {
         private_folder()
     }
 

@@ -12,7 +12,17 @@
 //! # }
 //! ```
 
+#![cfg_attr(
+    not(all(feature = "serve", feature = "queue")),
+    allow(
+        dead_code,
+        reason = "the program uses more of the library than embedders do; the full build finds what is dead"
+    )
+)]
+
 mod browser;
+#[cfg(feature = "cli")]
+mod cli;
 pub mod command;
 mod guest;
 mod host;
@@ -21,17 +31,20 @@ mod model;
 mod network;
 mod policy;
 #[cfg(feature = "serve")]
-pub mod serve;
+mod serve;
 mod session;
 
 pub use async_trait::async_trait;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main;
 pub use command::{Command, Error, Reply, Result};
-pub use guest::{Script, Sequence, TestAttempt, TestCase, TestOutcome};
+pub use guest::Script;
 pub use host::{Host, HostBuilder};
 pub use limits::Limits;
 pub use model::Model;
-pub use policy::{Answer, Approver, Policy, PolicyVersion, Question, Site, printable};
-pub use session::{Session, SessionBuilder, read_trace};
+pub use policy::{Answer, Approver, Policy, Question, Site};
+pub use session::{Session, SessionBuilder};
 pub use url::Url;
 
 #[cfg(doctest)]

@@ -1,7 +1,5 @@
 //! The `tabwarden` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main().into()
+    tabwarden::main().into()
 }

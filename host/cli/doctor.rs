@@ -8,11 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
-use tabwarden::command::Code;
-use tabwarden::{Error, Host, Policy, Script, printable};
 use tokio::process::Command;
 
 use super::flags::BrowserFlags;
+use crate::command::Code;
+use crate::policy::printable;
+use crate::{Error, Host, Policy, Script};
 
 /// How long a tool may take to print its version.
 const PATIENCE: Duration = Duration::from_secs(30);

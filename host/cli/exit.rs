@@ -2,10 +2,10 @@
 
 use std::io;
 
-use tabwarden::command::Code;
 use tokio::signal::unix::{self, SignalKind};
 
 use super::terminal;
+use crate::command::Code;
 
 /// A signal that asked the program to stop.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,7 @@ pub fn report(error: &anyhow::Error) -> u8 {
         return 128 + signal.as_raw_value() as u8;
     }
     // What is not the library's error comes from the flags, or from the files that they name.
-    match error.downcast_ref::<tabwarden::Error>().map(|error| error.code) {
+    match error.downcast_ref::<crate::Error>().map(|error| error.code) {
         None | Some(Code::Invalid) => 2,
         Some(Code::Denied) => 3,
         Some(Code::Limit) => 4,

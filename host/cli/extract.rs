@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use tabwarden::command::{Code, Extracted, NavigateOptions, Target};
-use tabwarden::{Command, Error, Reply, Session, Site, printable};
 use url::Url;
 
 use super::flags::{BrowserFlags, GrantFlags, read_text};
 use super::terminal::Prompt;
+use crate::command::{Code, Extracted, NavigateOptions, Target};
+use crate::policy::printable;
+use crate::{Command, Error, Reply, Session, Site};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tabwarden::{Host, Limits, Script, printable};
+
+use crate::policy::printable;
+use crate::{Host, Limits, Script};
 
 /// Say the most that a component can ask for, read from its imports
 #[derive(Args)]

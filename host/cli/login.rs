@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use tabwarden::command::{Event, LoadState, NavigateOptions, Target, Topic};
-use tabwarden::{Command, Policy, Reply, Session};
 use tokio::sync::mpsc::Receiver;
 
 use super::flags::BrowserFlags;
 use super::terminal;
+use crate::command::{Event, LoadState, NavigateOptions, Target, Topic};
+use crate::{Command, Policy, Reply, Session};
 
 const EXAMPLES: &str = "\
 Example:

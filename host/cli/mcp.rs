@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use tabwarden::Site;
-use tabwarden::serve::Server;
 
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, OwnedHost};
 use super::served_folder::serve;
+use crate::Site;
+use crate::serve::Server;
 
 const EXAMPLES: &str = "\
 Examples:

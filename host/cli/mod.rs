@@ -67,7 +67,7 @@ enum Action {
     Completions(completions::Completions),
 }
 
-/// Runs the program, and gives its exit status.
+/// Runs the program, and gives its exit status. It is public for `main.rs` alone.
 pub fn main() -> u8 {
     let result = match Cli::parse().action {
         Action::Run(run) => block_on(run.execute()),

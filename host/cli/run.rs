@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use tabwarden::{Host, Policy, Script, SessionBuilder, Site};
 
 use super::batch::{Batch, LocalFlags, RowFlags};
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, read_text};
 use super::served_folder::serve;
 use super::terminal::{self, Prompt};
+use crate::{Host, Policy, Script, SessionBuilder, Site};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,7 +83,7 @@ impl Run {
     async fn run_once(
         &self,
         host: &Host,
-        launched: tabwarden::Result<()>,
+        launched: crate::Result<()>,
         policy: Policy,
         script: Script,
         input: Option<Value>,

@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use futures_util::FutureExt;
-use tabwarden::serve::{HttpOptions, random_token};
 use tokio::net::TcpListener;
 
 use super::flags::{bytes, time};
 use super::mcp::SessionFlags;
 use super::{exit, terminal};
+use crate::serve::{HttpOptions, random_token};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tabwarden::{Host, Script};
 
 use super::batch::{self, Entry, Results, RowFlags, print};
 use super::flags::{GrantFlags, LimitFlags};
 use super::queue::{Delivery, Id, Manifest, NO_LIMITS, NatsFlags, Queue, collect, refuse_questions};
 use super::run::parse_input;
+use crate::{Host, Script};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,7 +7,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::termios::{QueueSelector, tcflush};
-use tabwarden::{Answer, Approver, Question, async_trait, printable};
+
+use crate::policy::printable;
+use crate::{Answer, Approver, Question, async_trait};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Long enough for a person to see that the question they were answering is gone.

@@ -15,14 +15,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::Args;
 use regex::{Regex, RegexBuilder};
-use tabwarden::command::Code;
-use tabwarden::{Error, Host, Limits, Site};
 use url::Url;
 
 use super::batch::jobs;
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, time};
 use super::served_folder::serve;
 use super::terminal;
+use crate::command::Code;
+use crate::{Error, Host, Limits, Site};
 use find::Found;
 use plan::{Filter, Plan, Spec};
 use report::Tally;
@@ -178,5 +178,5 @@ fn pattern(text: &str) -> Result<Regex, regex::Error> {
 }
 
 fn print(line: &str) -> Result<()> {
-    writeln!(io::stdout(), "{}", tabwarden::printable(line)).context("cannot print the result")
+    writeln!(io::stdout(), "{}", crate::policy::printable(line)).context("cannot print the result")
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use tabwarden::Policy;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -13,6 +12,7 @@ use super::batch::{self, Pace};
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, time};
 use super::queue::{NatsFlags, Workshop, refuse_questions};
 use super::{exit, terminal};
+use crate::Policy;
 
 const SHORTEST_LEASE: Duration = Duration::from_secs(3);
 

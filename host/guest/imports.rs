@@ -8,7 +8,7 @@ impl Script {
     /// The host functions that a component imports, as `tabwarden:browser/input.click`, with no version.
     ///
     /// None until it is prepared or run, and for JavaScript, which may call any.
-    pub async fn host_functions(&self) -> Option<Vec<String>> {
+    pub(crate) async fn host_functions(&self) -> Option<Vec<String>> {
         let Some(Prepared::Component(linked)) = &*self.prepared().lock().await else { return None };
         let (engine, component) = (linked.engine(), linked.instance_pre().component().component_type());
         let mut functions = Vec::new();

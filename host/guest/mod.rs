@@ -24,7 +24,7 @@ use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
 
 pub(crate) use cache::{cache_folder, private_folder};
 pub use script::Script;
-pub use specs::{Sequence, TestAttempt, TestCase, TestOutcome};
+pub(crate) use specs::{TestAttempt, TestCase, TestOutcome};
 
 use crate::command::{Code, Error, Result};
 use crate::limits::Limits;

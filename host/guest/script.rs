@@ -41,7 +41,7 @@ impl Script {
     }
 
     /// As [`Script::open`], for a file that may import from anywhere in `project`, a folder that holds it.
-    pub fn open_in(project: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<Self> {
+    pub(crate) fn open_in(project: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<Self> {
         Self::read(path.as_ref(), Some(project.as_ref()))
     }
 
@@ -86,12 +86,12 @@ impl Script {
     }
 
     /// The component, or the text of the first module, for storing or sending.
-    pub fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.0.bytes
     }
 
     /// The files that were linked in by [`Host::prepare`](crate::Host::prepare).
-    pub async fn imports(&self) -> Vec<PathBuf> {
+    pub(crate) async fn imports(&self) -> Vec<PathBuf> {
         match &*self.0.prepared.lock().await {
             Some(Prepared::JavaScript { program, .. }) => program.files().map(Path::to_owned).collect(),
             _ => Vec::new(),
@@ -99,7 +99,7 @@ impl Script {
     }
 
     /// The SHA-256 of [`Script::as_bytes`], in hexadecimal.
-    pub fn hash(&self) -> String {
+    pub(crate) fn hash(&self) -> String {
         format!("{:x}", Sha256::digest(self.as_bytes()))
     }
 

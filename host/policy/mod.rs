@@ -9,14 +9,19 @@ mod usage;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use toml::de::{DeTable, Deserializer, ValueDeserializer};
 
-pub use approver::{Answer, Approver, Question, printable};
+pub(crate) use approver::printable;
+pub use approver::{Answer, Approver, Question};
 pub(crate) use decide::{Decision, Grant, Need, Ruling};
 pub(crate) use site::Endpoint;
 pub use site::Site;
 pub(crate) use usage::Usage;
 
 use crate::command::{Error, Result};
+
+/// The version of a policy file, which is also that of a file that names none.
+const FILE_VERSION: u32 = 1;
 
 /// What a session may do. The default grants nothing. Each field is the flag of the same name.
 ///
@@ -28,8 +33,6 @@ use crate::command::{Error, Result};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Policy {
-    /// The version of the stored form.
-    pub version: PolicyVersion,
     /// Sites to open, read and send input to.
     #[serde(skip_serializing_if = "is_default")]
     pub allow: Vec<Site>,
@@ -81,19 +84,30 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Policy {
     /// Reads a policy file's text. An unknown key is an error.
     pub fn from_toml(text: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|error| {
+        let on_its_line = |error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             Error::invalid(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
-        })
+        };
+        let mut table = DeTable::parse(text).map_err(on_its_line)?;
+        let version =
+            table.get_mut().remove("version").map(|version| u32::deserialize(ValueDeserializer::from(version)));
+        match version.transpose().map_err(on_its_line)? {
+            None | Some(FILE_VERSION) => Self::deserialize(Deserializer::from(table)).map_err(on_its_line),
+            Some(other) => {
+                Err(Error::invalid(format!("this tabwarden reads policies of version {FILE_VERSION}, not {other}")))
+            }
+        }
     }
 
     /// Writes the text of a policy file.
     pub fn to_toml(&self) -> Result<String> {
-        toml::to_string(self).map_err(|error| Error::invalid(format!("cannot write the policy: {error}")))
+        let rules =
+            toml::to_string(self).map_err(|error| Error::invalid(format!("cannot write the policy: {error}")))?;
+        Ok(format!("version = {FILE_VERSION}\n{rules}"))
     }
 
     /// Adds the rules of `other`. Its output folder, if it has one, replaces this one's.
-    pub fn extend(&mut self, other: Self) {
+    pub(crate) fn extend(&mut self, other: Self) {
         self.allow.extend(other.allow);
         self.allow_read.extend(other.allow_read);
         self.ask.extend(other.ask);
@@ -108,27 +122,5 @@ impl Policy {
         self.strict_network |= other.strict_network;
         self.dir.extend(other.dir);
         self.out = other.out.or(self.out.take());
-    }
-}
-
-/// The version of a stored [`Policy`]. A file that names none is version 1, the only one so far.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-pub struct PolicyVersion;
-
-impl TryFrom<u32> for PolicyVersion {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        match version {
-            1 => Ok(Self),
-            _ => Err(format!("this tabwarden reads policies of version 1, not {version}")),
-        }
-    }
-}
-
-impl From<PolicyVersion> for u32 {
-    fn from(_: PolicyVersion) -> Self {
-        1
     }
 }

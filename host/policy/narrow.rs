@@ -10,7 +10,7 @@ impl Policy {
     /// A job that grants nothing keeps the ceiling's grants, and one that grants no site keeps its sites. The
     /// folders are the ceiling's. It is for runs that nobody attends, so a site to ask about is denied.
     #[must_use]
-    pub fn narrowed_to(&self, job: &Self) -> Self {
+    pub(crate) fn narrowed_to(&self, job: &Self) -> Self {
         let job = &job.completed_from(self);
         let both = |grant: fn(&Self) -> bool| [self, job].iter().all(|policy| policy.allow_all || grant(policy));
         let allow_all = self.allow_all && job.allow_all;

@@ -1,15 +1,4 @@
 //! Offers the browser to models and programs: MCP on standard input and output, and commands, scripts and MCP over HTTP.
-//!
-//! ```no_run
-//! use tabwarden::serve::Server;
-//! use tabwarden::{Host, Policy};
-//!
-//! # async fn example() -> tabwarden::Result<()> {
-//! let host = Host::builder().build()?;
-//! let policy = Policy { allow: vec!["example.com".parse()?], ..Policy::default() };
-//! Server::new(host, move |host| host.session(policy.clone()))?.mcp_on_stdio().await
-//! # }
-//! ```
 
 mod agent;
 mod http;

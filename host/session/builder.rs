@@ -70,7 +70,7 @@ impl SessionBuilder {
     }
 
     /// Whether the trace gets a screenshot after each action and failure.
-    pub fn trace_screenshots(mut self, wanted: bool) -> Self {
+    pub(crate) fn trace_screenshots(mut self, wanted: bool) -> Self {
         self.trace_screenshots = wanted;
         self
     }
@@ -78,7 +78,7 @@ impl SessionBuilder {
     /// Answers scripts from the trace at `path`. The session starts no browser, sends nothing and writes nothing.
     ///
     /// A script that asks for anything but what was recorded fails at that step.
-    pub fn replay(mut self, path: impl Into<PathBuf>) -> Self {
+    pub(crate) fn replay(mut self, path: impl Into<PathBuf>) -> Self {
         self.replay = Some(path.into());
         self
     }
@@ -90,7 +90,7 @@ impl SessionBuilder {
     }
 
     /// Where [`Session::save_state`] writes.
-    pub fn save_state_to(mut self, path: impl Into<PathBuf>) -> Self {
+    pub(crate) fn save_state_to(mut self, path: impl Into<PathBuf>) -> Self {
         self.save_state = Some(path.into());
         self
     }
@@ -102,7 +102,7 @@ impl SessionBuilder {
     }
 
     /// Puts the script's files in `folder`. It still names them under the policy's output folder, which is not touched.
-    pub fn divert_out(mut self, folder: impl Into<PathBuf>) -> Self {
+    pub(crate) fn divert_out(mut self, folder: impl Into<PathBuf>) -> Self {
         self.diverted_out = Some(folder.into());
         self
     }
@@ -113,7 +113,7 @@ impl SessionBuilder {
         self
     }
 
-    /// Receives the level and text of each line that the script logs. See [`printable`](crate::printable).
+    /// Receives the level and text of each line that the script logs. It may hold control characters.
     pub fn log(mut self, sink: impl Fn(&str, &str) + Send + Sync + 'static) -> Self {
         self.log_sink = Some(Box::new(sink));
         self

@@ -154,7 +154,6 @@ impl Files {
     }
 
     /// Writes a file that the host made, such as a screenshot, where a download would go.
-    #[cfg(feature = "serve")]
     pub fn keep(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
         let folder = self.download_folder().map_err(|error| failure("keep", Path::new(name), &error))?;
         let entry = self.free_entry(folder, name);

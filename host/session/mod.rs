@@ -37,7 +37,8 @@ pub(crate) use replay::{Dial, Readings, Replay, Seed, Turn, Wake};
 use state::Logins;
 use ticket::Ticket;
 use trace::Line;
-pub use trace_reader::read_trace;
+#[cfg(feature = "cli")]
+pub(crate) use trace_reader::read_trace;
 use warden::Warden;
 
 use crate::browser::{Browser, Caps, Driver, Ids};
@@ -99,7 +100,7 @@ impl Session {
     }
 
     /// Opens the first context and tab now, so that the first command need not wait for them.
-    pub async fn warm(&self) -> Result<()> {
+    pub(crate) async fn warm(&self) -> Result<()> {
         if self.0.recording.is_some() { Ok(()) } else { self.open().await.map(drop) }
     }
 
@@ -109,12 +110,12 @@ impl Session {
     }
 
     /// The session's caps.
-    pub fn limits(&self) -> &Limits {
+    pub(crate) fn limits(&self) -> &Limits {
         &self.0.limits
     }
 
     /// Passes a line of the script's log to the sink and the trace.
-    pub fn log(&self, level: &str, text: &str) -> Result<()> {
+    pub(crate) fn log(&self, level: &str, text: &str) -> Result<()> {
         let (size, limit) = (level.len() + text.len() + 1, self.0.limits.log_bytes);
         if self.0.logged.fetch_add(size, Ordering::Relaxed) + size > limit {
             return Err(Error::new(Code::Limit, format!("the log is over its limit of {limit} bytes (--max-log)")));
@@ -126,7 +127,7 @@ impl Session {
     }
 
     /// The smallest policy that allows all that the session has done, the user's approvals included.
-    pub fn used_policy(&self) -> Policy {
+    pub(crate) fn used_policy(&self) -> Policy {
         let (dir, out) = self.0.files.used_folders();
         self.0.warden.used_policy(dir, out)
     }
@@ -141,7 +142,6 @@ impl Session {
     }
 
     /// Keeps `content` as a download is kept: under a free name like `name`, in the output folder or a private one.
-    #[cfg(feature = "serve")]
     pub(crate) fn keep_file(&self, name: &str, content: &[u8]) -> Result<std::path::PathBuf> {
         self.refuse_in_replay()?;
         self.0.files.keep(name, content)

@@ -60,7 +60,7 @@ impl Logins {
 impl Session {
     /// Saves the granted sites' cookies and storage, of the first context in which a page was opened, to the file
     /// of [`save_state_to`](crate::SessionBuilder::save_state_to). The rest of that file is kept.
-    pub async fn save_state(&self) -> Result<()> {
+    pub(crate) async fn save_state(&self) -> Result<()> {
         let Logins { loaded, destination, source } = &self.0.logins;
         let path =
             destination.as_deref().ok_or_else(|| Error::invalid("the session has no file to save its state to"))?;

@@ -59,7 +59,7 @@ fn the_runs_own_files_cannot_be_imported() {
 #[tokio::test]
 async fn a_script_that_is_in_no_file_imports_built_ins_only() {
     let (host, limits) = (host(), Limits::default());
-    let sent = Script::from_bytes(Script::javascript("import './Cargo.toml';").as_bytes().to_vec()).unwrap();
+    let sent = Script::from_bytes("import './Cargo.toml';".into()).unwrap();
     let error = host.prepare(&sent, &limits).await.unwrap_err();
     assert!(error.code == Code::Invalid && error.message.contains("built-in modules only"), "{error}");
     host.prepare(&Script::javascript("import 'node:path'; import 'playwright';"), &limits).await.unwrap();

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tabwarden::{Answer, Approver, Question, Site, async_trait};
 use tokio::sync::Mutex;
 
 use super::progress;
 use crate::cli::terminal::Prompt;
+use crate::{Answer, Approver, Question, Site, async_trait};
 
 /// Asks one question at a time, and lets "always" hold for every row. Clones share the answers.
 #[derive(Clone)]

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use tabwarden::command::Code;
-use tabwarden::{Error, Host, Script, Session, SessionBuilder};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::progress;
 use super::repeats::Attempt;
 use super::rows::Row;
+use crate::command::Code;
+use crate::{Error, Host, Script, Session, SessionBuilder};
 
 /// A browser that cannot open a context this often in a row is broken, and would fail every row.
 const TRIES_TO_OPEN: usize = 3;
@@ -83,7 +83,7 @@ impl Occupant {
     }
 
     /// Once the mark has failed, every action does: the script is not told enough to carry on rightly.
-    fn before_action(&self) -> tabwarden::Result<()> {
+    fn before_action(&self) -> crate::Result<()> {
         match self.marked.lock().get_or_insert_with(|| tokio::task::block_in_place(&self.mark)) {
             Ok(()) => Ok(()),
             Err(_) => Err(Error::new(Code::File, "the row cannot be put on record, so it may not act")),

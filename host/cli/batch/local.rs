@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tabwarden::{Host, Script, SessionBuilder};
 use tokio::task::JoinSet;
 
 use super::approvals::Approvals;
@@ -19,6 +18,7 @@ use super::rows::{Row, Rows};
 use super::verdict::Verdict;
 use super::{RowFlags, fingerprint, progress};
 use crate::cli::terminal::Prompt;
+use crate::{Host, Script, SessionBuilder};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rows")]

@@ -18,7 +18,6 @@ use clap::Args;
 use clap::builder::RangedI64ValueParser;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use tabwarden::Script;
 
 #[cfg(feature = "queue")]
 pub use self::{
@@ -32,6 +31,8 @@ pub use self::{
     verdict::{Verdict, at_any_depth},
 };
 pub use local::{Batch, LocalFlags};
+
+use crate::Script;
 
 /// What `run --each` and `submit` have in common.
 #[derive(Args)]

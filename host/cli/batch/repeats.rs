@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabwarden::command::Code;
 
 use super::verdict::Verdict;
+use crate::command::Code;
 
 /// A browser that dies is seldom the fault of the rows in it, so they get this many more attempts for that.
 const ATTEMPTS_FOR_CRASHES: u32 = 2;
@@ -27,7 +27,7 @@ pub struct Repeats {
 
 /// One run of the script on a row.
 pub struct Attempt {
-    pub result: tabwarden::Result<Value>,
+    pub result: crate::Result<Value>,
     /// Whether it sent any input, eval or request.
     pub acted: bool,
 }

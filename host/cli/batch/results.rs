@@ -7,12 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use serde::Deserialize;
-use tabwarden::Error;
-use tabwarden::command::Code;
 
 use super::journal::{Entry, Fingerprint, Journal, LineFile, path_beside};
 use super::progress;
 use super::verdict::{Status, Verdict};
+use crate::Error;
+use crate::command::Code;
 
 /// The results of one batch, in a file or on stdout.
 pub struct Results {

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use tabwarden::Error;
-use tabwarden::command::{Code, Outcome};
+
+use crate::Error;
+use crate::command::{Code, Outcome};
 
 /// A row's one result.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use tabwarden::{Host, Model};
 
 use super::model::ModelFlags;
+use crate::{Host, Model};
 
 #[derive(Args)]
 #[command(next_help_heading = "Browser")]

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tabwarden::{Policy, Site};
 
 use super::read_text;
+use crate::{Policy, Site};
 
 #[derive(Args)]
 #[command(next_help_heading = "Grants")]
@@ -76,7 +76,6 @@ impl GrantFlags {
             strict_network: self.strict_network,
             dir: self.dir.clone(),
             out: self.out.clone(),
-            ..Policy::default()
         });
         Ok(policy)
     }

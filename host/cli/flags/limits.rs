@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use tabwarden::Limits;
+
+use crate::Limits;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use tabwarden::Model;
 
 use super::bytes;
+use crate::Model;
 
 #[derive(Args)]
 #[command(next_help_heading = "Model (at $OPENAI_BASE_URL, with $OPENAI_API_KEY)")]

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tabwarden::SessionBuilder;
+
+use crate::SessionBuilder;
 
 #[derive(Args)]
 #[command(next_help_heading = "Traces")]

@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, PullConsumer, pull};
 use futures_util::StreamExt;
-use tabwarden::command::{Code, Outcome};
 
 use super::connect::flat;
 use super::files::{Delivery, row_error};
 use super::messages::{Id, Record, Report};
 use super::store::{Queue, persist};
 use crate::cli::batch::{Results, Verdict};
+use crate::command::{Code, Outcome};
 
 const PULL_MESSAGES: usize = 256;
 const PULL_TIME: Duration = Duration::from_secs(2);
@@ -49,7 +49,7 @@ pub async fn collect(queue: &Queue, batch: Id, count: u64, results: &Results, ou
 /// A row whose files are refused has failed. If they only could not be written now, they wait on the server.
 fn without_files(verdict: Verdict, error: anyhow::Error) -> Result<Verdict> {
     let refusal = row_error(&error, Code::File);
-    let was_cut_short = error.downcast_ref::<tabwarden::Error>().is_some_and(|own| own.outcome == Outcome::Unknown);
+    let was_cut_short = error.downcast_ref::<crate::Error>().is_some_and(|own| own.outcome == Outcome::Unknown);
     match verdict {
         _ if was_cut_short => Err(error),
         Verdict::Done { .. } => Ok(Verdict::Failed { error: refusal.with_outcome(Outcome::Completed) }),

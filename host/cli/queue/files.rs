@@ -5,13 +5,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tabwarden::command::{Bytes, Code};
-use tabwarden::{Command, Error, Host, Limits, Policy, Session, SessionBuilder};
 use tempfile::TempDir;
 
 use super::messages::WrittenFile;
 use super::store::Queue;
 use crate::cli::batch::print;
+use crate::command::{Bytes, Code};
+use crate::{Command, Error, Host, Limits, Policy, Session, SessionBuilder};
 
 pub(super) fn private_folder(inside: &Path) -> Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("row-").permissions(Permissions::from_mode(0o700)).tempdir_in(inside);

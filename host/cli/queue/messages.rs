@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabwarden::{Limits, Policy};
 
 use crate::cli::batch::{Fingerprint, Repeats, Verdict, at_any_depth};
+use crate::{Limits, Policy};
 
 /// Of a manifest, and of every message of its batch.
 const VERSION: u32 = 1;

@@ -19,7 +19,8 @@ pub use store::Queue;
 pub use work::Workshop;
 
 use anyhow::{Result, ensure};
-use tabwarden::Policy;
+
+use crate::Policy;
 
 /// Refuses a grant that would silently be a denial.
 pub fn refuse_questions(policy: &Policy) -> Result<()> {

@@ -14,13 +14,13 @@ use bytes::Bytes;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, TryFutureExt, TryStreamExt};
 use parking_lot::Mutex;
-use tabwarden::command::Code;
-use tabwarden::{Error, Script};
 use tokio::io::AsyncReadExt;
 
 use super::connect::flat;
 use super::messages::{Id, Job, Manifest, Record, Report};
 use crate::cli::batch::{Rows, Verdict, print};
+use crate::command::Code;
+use crate::{Error, Script};
 
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// A cluster that is starting, or has lost its leader, refuses everything for a while.

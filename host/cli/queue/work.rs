@@ -8,8 +8,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use tabwarden::command::Code;
-use tabwarden::{Error, Host, Limits, Policy, Script, SessionBuilder};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -19,6 +17,8 @@ use super::lease::{Intake, Lease};
 use super::messages::{Id, Job, Record, Report};
 use super::store::Queue;
 use crate::cli::batch::{Attempt, Opening, Pace, Repeats, Row, Verdict, print};
+use crate::command::Code;
+use crate::{Error, Host, Limits, Policy, Script, SessionBuilder};
 
 /// A row that keeps coming back is taking its workers down with it.
 const MAX_DELIVERIES: i64 = 10;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use tabwarden::printable;
+use crate::policy::printable;
 
 /// Trusted markup. It comes from [`html!`], whose arguments must be markup too.
 #[derive(Default)]

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
-use tabwarden::command::Bytes;
-use tabwarden::{Result, read_trace};
 
 use super::wording::{self, pretty, text};
+use crate::Result;
+use crate::command::Bytes;
+use crate::session::read_trace;
 
 #[derive(Default)]
 pub struct Story {

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tabwarden::printable;
 
 use super::report::{Finished, Status, Tally};
+use crate::policy::printable;
 
 /// Opens the file before any test runs, so that no earlier run's results are left in it.
 pub fn create(path: &Path) -> Result<File> {

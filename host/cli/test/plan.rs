@@ -7,13 +7,14 @@ use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use regex::Regex;
 use sha2::{Digest, Sha256};
-use tabwarden::{Script, Site, TestCase};
 use url::Url;
 
 use super::find::Found;
 use super::report::{Finished, Status};
 use super::runner::Runner;
 use crate::cli::terminal;
+use crate::guest::TestCase;
+use crate::{Script, Site};
 
 const MAX_SLUG_CHARS: usize = 80;
 

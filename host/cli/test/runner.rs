@@ -10,14 +10,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
-use tabwarden::command::{ScreenshotOptions, Target};
-use tabwarden::{Command, Host, Limits, Policy, Reply, Session, SessionBuilder, TestAttempt, TestOutcome};
 use tokio::sync::{OnceCell, mpsc};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::plan::{Planned, Spec};
 use super::report::{self, Finished, Status};
 use crate::cli::flags::TraceFlags;
+use crate::command::{ScreenshotOptions, Target};
+use crate::guest::{TestAttempt, TestOutcome};
+use crate::{Command, Host, Limits, Policy, Reply, Session, SessionBuilder};
 
 const SCREENSHOT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -38,7 +39,7 @@ pub struct Runner<'a> {
 /// The session for one try at a test, whose first tab may still be opening.
 struct Stage {
     session: Session,
-    opening: Option<AbortOnDropHandle<tabwarden::Result<()>>>,
+    opening: Option<AbortOnDropHandle<crate::Result<()>>>,
     log: Arc<Mutex<String>>,
 }
 

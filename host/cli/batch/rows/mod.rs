@@ -36,7 +36,6 @@ pub struct Rows {
     /// Stays the same when the file is only saved in another way.
     pub digest: String,
     /// The size as JSON, and the number, of the largest row.
-    #[cfg_attr(not(feature = "queue"), expect(dead_code))]
     pub largest: (usize, u64),
     /// The line that was taken for the header, if lines above it were passed over unasked.
     pub guessed_header: Option<u64>,
