@@ -46,8 +46,9 @@ fn a_file_that_cannot_be_loaded_fails_and_the_others_run() {
         .file("syntax.spec.js", "test(")
         .file("twice.spec.js", one_test("same") + "\ntest('same', () => {});")
         .file("unknown.spec.js", format!("{IMPORTS} test('a', ({{ pgae }}) => pgae);"))
+        .file("wrapped.spec.ts", "class Cart { @step pay() {} }")
         .finish();
-    assert_tally(&finished, "1 passed, 3 failed");
+    assert_tally(finished.assert_stderr("does not offer decorators"), "1 passed, 4 failed");
     finished.assert_stderr("syntax.spec.js:1").assert_stderr("at twice.spec.js:2").assert_stderr("\"pgae\"");
 }
 

@@ -39,6 +39,23 @@ fn a_spec_imports_from_its_project_and_no_further() {
 }
 
 #[test]
+fn the_aliases_of_a_tsconfig_lead_only_into_the_project() {
+    let importing = |path: &str| format!("{IMPORTS} import {path:?}; test('a', () => {{}});");
+    let aliases =
+        r#"{ "compilerOptions": { "baseUrl": "src", "paths": { "@/*": ["pages/*"], "up": ["../../outside"], } } }"#;
+    let finished = Run::new(["test", "shop"])
+        .file("outside.js", "")
+        .file("shop/tsconfig.json", format!("// Comments are allowed.\n{aliases}"))
+        .file("shop/src/pages/cart.ts", "")
+        .file("shop/alias.spec.ts", importing("@/cart"))
+        .file("shop/base.spec.ts", importing("pages/cart"))
+        .file("shop/out.spec.ts", importing("up"))
+        .finish();
+    assert_tally(&finished, "2 passed, 1 failed");
+    finished.assert_stderr("cannot import \"up\"");
+}
+
+#[test]
 fn no_test_sees_what_another_left() {
     let source = "let runs = 0; for (const name of 'abc') test(name, () => expect(++runs).toBe(1));";
     assert_tally(&spec(source).args(["--jobs", "1"]).finish(), "3 passed, 0 failed");

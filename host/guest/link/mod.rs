@@ -3,6 +3,7 @@
 //! Each module keeps a function scope of its own, so the names in its functions stay as written.
 //! The build script compiles this folder too, which therefore uses nothing else of the crate.
 
+mod aliases;
 mod calls;
 mod emit;
 mod graph;

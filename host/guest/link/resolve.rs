@@ -1,11 +1,16 @@
 //! Finds the file that a specifier names, as Node does, and decides how it may be read.
 
+use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use oxc_resolver::{FileSystem, ResolveError, ResolveOptions, ResolverGeneric};
 
+use super::aliases::Aliases;
+
 const CODE_EXTENSIONS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
+/// How many meanings of one name are tried.
+const MAX_ALIASES: usize = 32;
 
 /// What a specifier leads to.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,20 +27,29 @@ pub struct Resolver<'a, Files> {
     pub files: Files,
     imports: ResolverGeneric<Files>,
     requires: ResolverGeneric<Files>,
+    /// Read when a name first fails to resolve without them.
+    aliases: OnceCell<Aliases>,
 }
 
 impl<'a, Files: FileSystem + Clone + 'static> Resolver<'a, Files> {
     pub fn new(folder: &'a Path, files: Files) -> Self {
         let imports = ResolverGeneric::new_with_file_system(files.clone(), options("import"));
         let requires = imports.clone_with_options(options("require"));
-        Self { folder, files, imports, requires }
+        Self { folder, files, imports, requires, aliases: OnceCell::new() }
     }
 
     /// Resolves what the module at `importer` asks for. The error says why it cannot be had.
     pub fn resolve(&self, importer: &Path, specifier: &str, is_require: bool) -> Result<Found, &'static str> {
         let from = importer.parent().unwrap_or(self.folder);
         let resolver = if is_require { &self.requires } else { &self.imports };
-        let path = match resolver.resolve(from, specifier) {
+        let aliased = |error| {
+            if specifier.starts_with(['.', '/']) {
+                return Err(error);
+            }
+            let aliases = self.aliases.get_or_init(|| Aliases::of(self.folder, &self.files));
+            aliases.expand(specifier).take(MAX_ALIASES).find_map(|path| resolver.resolve(from, &path).ok()).ok_or(error)
+        };
+        let path = match resolver.resolve(from, specifier).or_else(aliased) {
             Ok(resolution) => resolution.into_path_buf(),
             Err(ResolveError::Builtin { .. }) => return Err("the sandbox does not offer that part of Node"),
             Err(_) if specifier.starts_with(['.', '/']) && specifier.ends_with(".json") => {

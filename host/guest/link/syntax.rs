@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use oxc::allocator::Allocator;
-use oxc::ast::ast::{Program, RegExpLiteral};
+use oxc::ast::ast::{Decorator, Program, RegExpLiteral};
 use oxc::ast_visit::Visit;
 use oxc::diagnostics::Diagnostics;
 use oxc::parser::{ParseOptions, Parser, ParserReturn};
@@ -21,6 +21,7 @@ pub fn read<'a>(allocator: &'a Allocator, name: &str, source: &'a str) -> Result
     file.check_nesting()?;
     let ParserReturn { mut program, diagnostics, .. } = file.parse(allocator, source);
     file.refuse(&diagnostics)?;
+    file.refuse_decorators(&program)?;
     program.hashbang = None;
     let checked = SemanticBuilder::new().with_check_syntax_error(true).with_enum_eval(true).build(&program);
     file.refuse(&checked.diagnostics)?;
@@ -71,6 +72,13 @@ impl File<'_> {
         }
     }
 
+    /// QuickJS has none, and would only call the syntax bad.
+    fn refuse_decorators(&self, program: &Program) -> Result<(), Failure> {
+        let mut first = FirstDecorator(None);
+        first.visit_program(program);
+        first.0.map_or(Ok(()), |offset| Err(self.error("the sandbox does not offer decorators", offset)))
+    }
+
     fn refuse(&self, diagnostics: &Diagnostics) -> Result<(), Failure> {
         let Some(first) = diagnostics.errors().next() else { return Ok(()) };
         let offset = first.labels.iter().map(|label| label.offset() as usize).max();
@@ -79,6 +87,15 @@ impl File<'_> {
 
     fn error(&self, message: &str, offset: usize) -> Failure {
         Failure::Invalid(format!("syntax error: {message}\n  at {}", place(self.name, self.source, offset)))
+    }
+}
+
+/// The offset of a program's first decorator.
+struct FirstDecorator(Option<usize>);
+
+impl<'a> Visit<'a> for FirstDecorator {
+    fn visit_decorator(&mut self, decorator: &Decorator<'a>) {
+        self.0.get_or_insert(decorator.span.start as usize);
     }
 }
 
