@@ -9,7 +9,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::browser::Launch;
 use crate::command::{Code, Error, Result};
-use crate::guest::{Engine, Entry, Script, TestAttempt, TestCase, TestOutcome, cache_folder, private_folder};
+use crate::guest::{Engine, Entry, Script, TestOutcome, TestRun, cache_folder, private_folder};
 use crate::limits::Limits;
 use crate::model::Model;
 use crate::network::{Network, Upstream};
@@ -56,20 +56,19 @@ impl Host {
         self.run_recorded(script, session, Entry::Run(input)).await
     }
 
-    /// Lists the tests of a spec file or component, by loading it in a fresh sandbox. That opens no tab.
-    pub(crate) async fn tests(&self, script: &Script, session: &Session) -> Result<Vec<TestCase>> {
-        read_report(self.engine.run(script, session, Entry::ListTests).await?)
-    }
-
-    /// Runs the test called `name` in a fresh sandbox. A test that fails gives an error.
-    pub(crate) async fn run_test(
+    /// Loads a spec or config file in a fresh sandbox, and asks what it declares. That opens no tab.
+    pub(crate) async fn inquire<T: DeserializeOwned>(
         &self,
         script: &Script,
         session: &Session,
-        name: &str,
-        attempt: &TestAttempt,
-    ) -> Result<TestOutcome> {
-        read_report(self.run_recorded(script, session, Entry::Test(name, attempt)).await?)
+        request: &Value,
+    ) -> Result<T> {
+        read_report(self.engine.run(script, session, Entry::Inquiry(request)).await?)
+    }
+
+    /// Runs tests in one fresh sandbox. A test that fails ends the run, with an error.
+    pub(crate) async fn run_tests(&self, script: &Script, session: &Session, run: &TestRun) -> Result<TestOutcome> {
+        read_report(self.run_recorded(script, session, Entry::Tests(run)).await?)
     }
 
     async fn run_recorded(&self, script: &Script, session: &Session, entry: Entry<'_>) -> Result<Value> {

@@ -1,12 +1,15 @@
 //! `tabwarden test`
 
+mod config;
 mod find;
+mod gather;
 mod junit;
 mod plan;
 mod report;
 mod runner;
+mod screenshots;
+mod turn;
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -19,16 +22,12 @@ use url::Url;
 
 use super::batch::jobs;
 use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, time};
-use super::served_folder::serve;
 use super::terminal;
 use crate::command::Code;
-use crate::{Error, Host, Limits, Site};
-use find::Found;
-use plan::{Filter, Plan, Spec};
+use crate::{Error, Host};
+use plan::{Filter, Plan};
 use report::Tally;
 use runner::Runner;
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,9 +37,10 @@ Examples:
   tabwarden test --base-url http://localhost:3000 --allow localhost:3000 --junit results.xml
 
 A project's fixtures/ folder is served, granted, and made the base for relative URLs.
+Its playwright.config file is read in the sandbox, and grants nothing; flags win over it.
 Nobody is asked: what no grant covers is denied.";
 
-/// Run the tests in spec files and components, each in a fresh sandbox and context
+/// Run the tests in spec files and components, each in a fresh context
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Test {
@@ -53,6 +53,12 @@ pub struct Test {
     /// Leave out the tests that match
     #[arg(long, value_name = "PATTERN", value_parser = pattern)]
     grep_invert: Option<Regex>,
+    /// Run only this project of the config file, and those that it depends on
+    #[arg(long, value_name = "NAME", conflicts_with = "no_config")]
+    project: Vec<String>,
+    /// Leave the playwright.config file unread
+    #[arg(long)]
+    no_config: bool,
     /// Print the tests' names, and run none
     #[arg(long, conflicts_with_all = ["junit", "trace", "replay"])]
     list: bool,
@@ -62,6 +68,9 @@ pub struct Test {
     /// Time for one test, which a spec may change within --timeout [default: --timeout if given, else 30s]
     #[arg(long, value_name = "TIME", value_parser = time)]
     test_timeout: Option<Duration>,
+    /// How many more times to try a test that fails, unless its spec says [default: 0]
+    #[arg(long, value_name = "N")]
+    retries: Option<u8>,
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -102,11 +111,11 @@ impl Test {
             // A browser that cannot start is reported by the first test that needs one.
             host.warm().ok();
         }
-        let runner = self.runner(host)?;
-        let found = find::specs(&self.paths)?;
+        let mut runner = self.runner(host)?;
         let mut junit = self.junit.as_deref().map(junit::create).transpose()?;
+        let specs = self.specs(&mut runner).await?;
         let filter = Filter { wanted: self.grep.as_ref(), unwanted: self.grep_invert.as_ref() };
-        let Plan { tests, broken } = Plan::new(&runner, self.specs(found).await?, &filter).await?;
+        let Plan { tests, broken } = Plan::new(&runner, specs, &filter).await?;
         broken.iter().for_each(report::print_failure);
         if tests.is_empty() && broken.is_empty() {
             return Err(Error::new(Code::Script, "no test was found").note(filter.advice()).into());
@@ -131,13 +140,10 @@ impl Test {
         if let Some(folder) = &self.traces.trace {
             fs::create_dir_all(folder).with_context(|| format!("cannot keep traces in {}", folder.display()))?;
         }
-        let usual_timeout = self.limits.over(Limits { timeout: DEFAULT_TIMEOUT, ..Limits::default() }).timeout;
-        let processors = || std::thread::available_parallelism().map_or(1, |count| count.get() as u16);
         Ok(Runner {
             host: host.clone(),
             policy: self.grants.to_policy()?,
             limits: self.limits.to_limits(),
-            timeout: self.test_timeout.unwrap_or(usual_timeout),
             workers: self.workers.unwrap_or_else(processors),
             state: self.state.clone(),
             traces: &self.traces,
@@ -151,26 +157,10 @@ impl Test {
         let own = [&self.grants.policy, &self.state, &self.traces.trace, &self.traces.replay, &self.junit];
         own.into_iter().flatten().cloned().collect()
     }
+}
 
-    /// Gives each file its base URL, with one server for each folder that is served.
-    async fn specs(&self, found: Vec<Found>) -> Result<Vec<Spec>> {
-        let mut servers = HashMap::new();
-        let mut specs = Vec::new();
-        for file in found {
-            let fixtures = Some(file.project.join(find::FIXTURES)).filter(|folder| folder.is_dir());
-            let served = match self.serve.clone().or(fixtures).filter(|_| self.base_url.is_none()) {
-                Some(folder) => {
-                    if !servers.contains_key(&folder) {
-                        servers.insert(folder.clone(), serve(&folder, self.own_files()).await?);
-                    }
-                    servers.get(&folder).cloned()
-                }
-                None => None,
-            };
-            specs.push(Spec::new(file, served.as_ref().and_then(Site::of), served.or(self.base_url.clone()))?);
-        }
-        Ok(specs)
-    }
+fn processors() -> u16 {
+    std::thread::available_parallelism().map_or(1, |count| count.get() as u16)
 }
 
 fn pattern(text: &str) -> Result<Regex, regex::Error> {

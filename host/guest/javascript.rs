@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
 use wasmtime::component::{InstancePre, Linker};
 use wasmtime::{Store, Trap};
 
 use super::folder::Folder;
 use super::link::{self, Failure, Job};
 use super::state::Guest;
-use super::{Entry, Script, TestAttempt, limit, script};
+use super::{Entry, Script, limit, script};
 use crate::command::{Error, Result};
 use crate::limits::Limits;
 
@@ -22,8 +21,19 @@ const MEMORY_PER_SOURCE_BYTE: usize = 32;
 /// The modules that the runner supplies.
 const BUILT_IN: [&str; 5] = ["@playwright/test", "playwright", "playwright/test", "playwright-core", "tabwarden"];
 /// Those of Node's, which may be named with or without `node:`.
-const BUILT_IN_NODE: [&str; 10] =
-    ["assert", "assert/strict", "buffer", "fs", "fs/promises", "path", "process", "timers/promises", "url", "util"];
+const BUILT_IN_NODE: [&str; 11] = [
+    "assert",
+    "assert/strict",
+    "buffer",
+    "crypto",
+    "fs",
+    "fs/promises",
+    "path",
+    "process",
+    "timers/promises",
+    "url",
+    "util",
+];
 
 /// A script's modules, linked.
 pub(super) struct Program {
@@ -105,21 +115,20 @@ pub(super) async fn call(
 ) -> wasmtime::Result<Result<String, String>> {
     let (export, input) = match entry {
         Entry::Run(input) => ("start", input.to_string()),
-        Entry::ListTests => ("test", "null".into()),
-        Entry::Test(name, TestAttempt { timeout, retry, worker }) => {
-            let timeout = timeout.as_secs_f64() * 1000.0;
-            ("test", json!({ "name": name, "timeout": timeout, "retry": retry, "worker": worker }).to_string())
-        }
+        Entry::Inquiry(request) => ("test", request.to_string()),
+        Entry::Tests(run) => ("test", run.request().to_string()),
     };
     let Err(error): wasmtime::Result<std::convert::Infallible> = async {
         let instance = runner.instantiate_async(&mut *store).await?;
         let start = instance.get_typed_func::<(&str, &str, &str, &str, &str), ()>(&mut *store, export)?;
-        let step = instance.get_typed_func::<(), ()>(&mut *store, "step")?;
+        let step = instance.get_typed_func::<(), (Option<String>,)>(&mut *store, "step")?;
         start
             .call_async(&mut *store, (&program.path, &program.folder, &program.code, &program.origins, &input))
             .await?;
         loop {
-            step.call_async(&mut *store, ()).await?;
+            if let ((Some(note),), Entry::Tests(run)) = (step.call_async(&mut *store, ()).await?, entry) {
+                run.hear(&note, &store.data().session).await?;
+            }
         }
     }
     .await;

@@ -14,6 +14,7 @@ mod script;
 mod specs;
 mod state;
 
+use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
@@ -24,7 +25,7 @@ use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
 
 pub(crate) use cache::{cache_folder, private_folder};
 pub use script::Script;
-pub(crate) use specs::{TestAttempt, TestCase, TestOutcome};
+pub(crate) use specs::{Progress, TestAttempt, TestCase, TestOutcome, TestRun};
 
 use crate::command::{Code, Error, Result};
 use crate::limits::Limits;
@@ -61,10 +62,20 @@ enum Prepared {
 pub(crate) enum Entry<'a> {
     /// The script's job, with its input.
     Run(&'a Value),
-    /// A list of [`TestCase`].
-    ListTests,
-    /// The test of this name, for its [`TestOutcome`].
-    Test(&'a str, &'a TestAttempt),
+    /// What a spec or config file declares. A component gives its list of [`TestCase`], whatever is asked.
+    Inquiry(&'a Value),
+    /// Some tests, for the [`TestOutcome`] of the last.
+    Tests(&'a TestRun),
+}
+
+impl Entry<'_> {
+    /// Returns when the limits on time and CPU start again.
+    async fn next_lap(self) {
+        match self {
+            Self::Tests(run) => run.next_test().await,
+            Self::Run(_) | Self::Inquiry(_) => std::future::pending().await,
+        }
+    }
 }
 
 impl Engine {
@@ -99,14 +110,22 @@ impl Engine {
                 program.files().try_for_each(|file| session.check_import(file))?;
             }
             let _ticking = self.0.ticker.start()?;
-            meter::within_cpu(limits.cpu, call(&mut store, &prepared, entry)).await?
+            call(&mut store, &prepared, entry).await
         };
-        let result = tokio::select! {
-            biased;
-            result = work => result.and_then(|json| parse_result(&json, limits)),
-            error = operations.drive() => Err(error),
-            () = session.clock().sleep(limits.timeout) => {
-                Err(limit(format!("the run is over its time limit of {:?} (--timeout)", limits.timeout)))
+        let result = {
+            let (mut work, mut driving) = (pin!(work), pin!(operations.drive()));
+            loop {
+                tokio::select! {
+                    biased;
+                    result = meter::within_cpu(limits.cpu, &mut work) => {
+                        break result.flatten().and_then(|json| parse_result(&json, limits));
+                    }
+                    error = &mut driving => break Err(error),
+                    () = entry.next_lap() => {}
+                    () = session.clock().sleep(limits.timeout) => {
+                        break Err(limit(format!("the run is over its time limit of {:?} (--timeout)", limits.timeout)));
+                    }
+                }
             }
         };
         store.into_data().finish(result).await
@@ -185,10 +204,8 @@ async fn call(store: &mut Store<Guest>, prepared: &Prepared, entry: Entry<'_>) -
             let input = input.to_string();
             async { component.instantiate_async(&mut *store).await?.call_run(&mut *store, &input).await }.await
         }
-        (Prepared::Component(component), Entry::ListTests) => specs::list(store, component.instance_pre()).await,
-        (Prepared::Component(component), Entry::Test(name, attempt)) => {
-            specs::run(store, component.instance_pre(), name, attempt).await
-        }
+        (Prepared::Component(component), Entry::Inquiry(_)) => specs::list(store, component.instance_pre()).await,
+        (Prepared::Component(component), Entry::Tests(run)) => specs::run(store, component.instance_pre(), run).await,
     };
     returned.map_err(meter::explain_trap)?.map_err(|message| store.data().failure(message))
 }

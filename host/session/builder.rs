@@ -8,7 +8,7 @@ use url::Url;
 use super::trace::Trace;
 use super::warden::ActionHook;
 use super::{Files, Launcher, LogSink, Logins, Recording, Session, SessionGate, Shared, Warden, cookies, state};
-use crate::command::{Error, Result};
+use crate::command::{ContextOptions, Error, Result};
 use crate::limits::Limits;
 use crate::policy::{Approver, Policy};
 
@@ -27,6 +27,7 @@ pub struct SessionBuilder {
     protected: Vec<PathBuf>,
     diverted_out: Option<PathBuf>,
     base_url: Option<Url>,
+    first_context: ContextOptions,
     log_sink: Option<LogSink>,
     action_hook: Option<ActionHook>,
 }
@@ -46,6 +47,7 @@ impl SessionBuilder {
             protected: Vec::new(),
             diverted_out: None,
             base_url: None,
+            first_context: ContextOptions::default(),
             log_sink: None,
             action_hook: None,
         }
@@ -113,6 +115,13 @@ impl SessionBuilder {
         self
     }
 
+    /// The device that the first context emulates. Options that need a grant are left out.
+    pub(crate) fn first_device(mut self, options: ContextOptions) -> Self {
+        let ContextOptions { permissions, extra_http_headers, base_url, storage_state, .. } = self.first_context;
+        self.first_context = ContextOptions { permissions, extra_http_headers, base_url, storage_state, ..options };
+        self
+    }
+
     /// Receives the level and text of each line that the script logs. It may hold control characters.
     pub fn log(mut self, sink: impl Fn(&str, &str) + Send + Sync + 'static) -> Self {
         self.log_sink = Some(Box::new(sink));
@@ -159,6 +168,7 @@ impl SessionBuilder {
             files,
             logins: Logins::new(loaded, self.save_state),
             base_url: self.base_url.map(String::from),
+            first_context: self.first_context,
             log_sink: self.log_sink,
             logged: 0.into(),
             model_calls: 0.into(),

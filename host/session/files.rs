@@ -87,6 +87,10 @@ impl Files {
         (self.readable.iter().filter_map(if_used).collect(), self.out.as_ref().and_then(if_used))
     }
 
+    pub fn renew_limit(&self) {
+        self.written.store(0, Ordering::Relaxed);
+    }
+
     pub fn read(&self, ticket: &Ticket<'_>, path: &Path) -> Result<Vec<u8>> {
         self.read_up_to(ticket, path, self.limit)
     }

@@ -66,6 +66,7 @@ struct Shared {
     files: Files,
     logins: Logins,
     base_url: Option<String>,
+    first_context: ContextOptions,
     log_sink: Option<LogSink>,
     logged: AtomicUsize,
     model_calls: AtomicUsize,
@@ -124,6 +125,12 @@ impl Session {
             sink(level, text);
         }
         self.0.warden.record(&Line::Log { level, text })
+    }
+
+    /// Counts what is logged and written from zero again, for the next test of an instance.
+    pub(crate) fn renew_limits(&self) {
+        self.0.logged.store(0, Ordering::Relaxed);
+        self.0.files.renew_limit();
     }
 
     /// The smallest policy that allows all that the session has done, the user's approvals included.
@@ -189,7 +196,7 @@ impl Session {
         let caps = Caps { tabs: shared.limits.max_tabs, file_bytes: shared.limits.file_bytes };
         let driver = Driver::new(browser.clone(), shared.gate.clone(), self.clock().clone(), caps, shared.ids.clone());
         let open = Open { browser, driver };
-        let options = Box::new(self.with_defaults(ContextOptions::default()));
+        let options = Box::new(self.with_defaults(shared.first_context.clone()));
         let Reply::Id(context) = open.own(Command::NewContext { options }).await? else { return Err(wrong_reply()) };
         open.own(Command::NewTab { context }).await?;
         Ok(slot.insert(Arc::new(open)).clone())

@@ -53,6 +53,13 @@ fn a_file_that_cannot_be_loaded_fails_and_the_others_run() {
 }
 
 #[test]
+fn each_module_knows_its_folder() {
+    let source = "import { here } from './pages/cart.ts'; test('a', () => expect(here()).toBe(`${__dirname}/pages`));";
+    let run = spec(source).file("pages/cart.ts", "export const here = () => __dirname;");
+    assert_tally(&run.finish(), "1 passed, 0 failed");
+}
+
+#[test]
 fn a_test_with_no_page_needs_no_browser() {
     assert_tally(&spec("test('a', () => {});").browser("/nonexistent").finish(), "1 passed, 0 failed");
     spec("test('a', ({ page }) => page);").browser("/nonexistent").finish().assert_status(5);

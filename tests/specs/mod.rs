@@ -1,11 +1,13 @@
 //! `tabwarden test`: what it finds, how specs behave, and what it reports.
 
 mod components;
+mod config;
 mod failures;
 mod finding;
 mod parity;
 mod policy;
 mod replay;
+mod sharing;
 
 use crate::support::{Finished, Run};
 

@@ -37,7 +37,7 @@ fn specs_end_as_they_do_under_playwright_test() {
     let (site, output) = (Site::folder(repo("tests/specs/suite/fixtures")), TempDir::new().unwrap());
     let playwright = Command::new(repo("node_modules/.bin/playwright"))
         .args(["test", "--config"])
-        .arg(repo("tests/specs/playwright.config.js"))
+        .arg(repo("tests/specs/suite/playwright.config.js"))
         .env("BASE_URL", site.url(""))
         .env("OUTPUT", output.path())
         .env("TABWARDEN_BROWSER", headless_shell())

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use regex::Regex;
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::find::Found;
+use super::config::Project;
 use super::report::{Finished, Status};
 use super::runner::Runner;
 use crate::cli::terminal;
@@ -18,25 +19,23 @@ use crate::{Script, Site};
 
 const MAX_SLUG_CHARS: usize = 80;
 
-/// A spec file or component.
+/// A spec file or component, as one project runs it.
 pub struct Spec {
     /// What the report calls it.
     pub label: String,
+    /// What its errors call it.
+    pub module: String,
     pub script: Script,
+    pub project: Arc<Project>,
+    /// Whether it was asked for. If not, it runs only when another's project needs its own.
+    pub is_asked_for: bool,
     /// The site of its fixtures, which is granted to its tests.
     pub served: Option<Site>,
     pub base_url: Option<Url>,
-    /// What its errors call it.
-    module: String,
+    pub timeout: Duration,
 }
 
 impl Spec {
-    pub fn new(Found { path, project }: Found, served: Option<Site>, base_url: Option<Url>) -> Result<Self> {
-        let script = Script::open_in(&project, &path)?;
-        let module = path.canonicalize()?.strip_prefix(&project)?.display().to_string();
-        Ok(Self { label: path.display().to_string(), script, served, base_url, module })
-    }
-
     /// The first line of this file that a failure's message points to, with its number.
     pub fn quote(&self, message: &str) -> Option<String> {
         let place = format!("at {}:", self.module);
@@ -50,6 +49,8 @@ impl Spec {
 pub struct Planned {
     pub spec: Arc<Spec>,
     pub case: TestCase,
+    /// Its place among all that were found.
+    position: usize,
 }
 
 impl Planned {
@@ -58,18 +59,27 @@ impl Planned {
         title(&self.spec.label, &self.case.name)
     }
 
-    /// A name for its files, which is the same on every run.
-    pub fn slug(&self) -> String {
+    /// A name for the files of one try at it, which is the same on every run.
+    pub fn slug(&self, retry: u16) -> String {
         let title = self.title().to_lowercase();
         let words = title.split(|next: char| !next.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let digest = Sha256::new_with_prefix(&self.spec.label).chain_update([0]).chain_update(&self.case.name);
-        format!("{:.MAX_SLUG_CHARS$}-{:.12x}", Vec::from_iter(words).join("-"), digest.finalize())
+        let ending = if retry == 0 { String::new() } else { format!("-retry{retry}") };
+        format!("{:.MAX_SLUG_CHARS$}-{:.12x}{ending}", Vec::from_iter(words).join("-"), digest.finalize())
     }
 
-    /// Whether it must wait for `previous` to end.
-    pub fn follows(&self, previous: &Self) -> bool {
-        let id = |test: &Self| test.case.sequence.map(|sequence| sequence.id);
-        Arc::ptr_eq(&self.spec, &previous.spec) && id(self).is_some() && id(self) == id(previous)
+    pub fn retries(&self) -> u16 {
+        self.case.retries.unwrap_or(self.spec.project.retries).into()
+    }
+
+    /// Whether `other` must pass before it runs.
+    pub fn needs(&self, other: &Self) -> bool {
+        self.spec.project.needs(&other.spec.project)
+    }
+
+    /// Higher than that of any test that it needs.
+    pub fn wave(&self) -> usize {
+        self.spec.project.prerequisites.len()
     }
 }
 
@@ -96,13 +106,15 @@ impl Filter<'_> {
     pub fn advice(&self) -> &'static str {
         match self.wanted.or(self.unwanted) {
             Some(_) => "--list, with no filter, prints the names to match",
-            None => "tests are in *.test.* and *.spec.* files, and in .wasm components that export `tests`",
+            None => {
+                "tests are in *.test.* and *.spec.* files, and in .wasm components that export `tests`, unless a config says otherwise"
+            }
         }
     }
 }
 
 pub struct Plan {
-    /// The tests to run, in the order of their files.
+    /// The tests to run, in the order of their files, after those that they need.
     pub tests: Vec<Planned>,
     /// A failure for each file that could not be loaded.
     pub broken: Vec<Finished>,
@@ -111,26 +123,45 @@ pub struct Plan {
 impl Plan {
     pub async fn new(runner: &Runner<'_>, specs: Vec<Spec>, filter: &Filter<'_>) -> Result<Self> {
         let list = async |spec: Spec| {
-            let cases = runner.host.tests(&spec.script, &runner.session(&spec).build()?).await;
+            let (session, request) =
+                (runner.session(Some(&spec)).build()?, json!({ "settings": spec.project.settings }));
+            let cases = runner.host.inquire::<Vec<TestCase>>(&spec.script, &session, &request).await;
             anyhow::Ok((Arc::new(spec), cases))
         };
         let listed: Vec<_> = stream::iter(specs).map(list).buffered(runner.workers.into()).try_collect().await?;
-        let (mut tests, mut broken) = (Vec::new(), Vec::new());
+        let (mut found, mut broken) = (Vec::new(), Vec::new());
         for (spec, cases) in listed {
             match cases {
-                Ok(cases) => tests.extend(cases.into_iter().map(|case| Planned { spec: spec.clone(), case })),
+                Ok(cases) => found.extend(cases.into_iter().zip(found.len()..).map(|(case, position)| Planned {
+                    spec: spec.clone(),
+                    case,
+                    position,
+                })),
                 Err(error) => {
                     let status = Status::failed(&spec, error.message, None);
                     broken.push(Finished::new(&spec, "(loading the file)", status, Duration::ZERO));
                 }
             }
         }
-        tests.retain(|test| filter.admits(test));
-        if tests.iter().any(|test| test.case.only) {
-            let all = tests.len();
-            tests.retain(|test| test.case.only);
-            terminal::print(&format!("warning: `only` leaves {} of {all} tests", tests.len()));
-        }
-        Ok(Self { tests, broken })
+        Ok(Self { tests: choose(found, filter)?, broken })
     }
+}
+
+/// The tests that were asked for, and all those of the projects that they need.
+fn choose(found: Vec<Planned>, filter: &Filter<'_>) -> Result<Vec<Planned>> {
+    let (mut tests, mut others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|test| test.spec.is_asked_for && filter.admits(test));
+    if let Some(focused) = tests.iter().find(|test| test.case.only) {
+        if focused.spec.project.forbid_only {
+            bail!("the config has forbidOnly, and `only` marks {}", focused.title());
+        }
+        let all = tests.len();
+        others.extend(tests.extract_if(.., |test| !test.case.only));
+        terminal::print(&format!("warning: `only` leaves {} of {all} tests", tests.len()));
+    }
+    let mut projects = Vec::from_iter(tests.iter().map(|test| test.spec.project.clone()));
+    projects.dedup_by_key(|project| Arc::as_ptr(project));
+    tests.extend(others.into_iter().filter(|test| projects.iter().any(|project| project.needs(&test.spec.project))));
+    tests.sort_by_key(|test| (test.wave(), test.position));
+    Ok(tests)
 }

@@ -6,12 +6,22 @@ use std::time::Duration;
 
 use super::plan::{Spec, title};
 use crate::cli::terminal;
+use crate::guest::TestOutcome;
 
 pub enum Status {
     Passed,
     Skipped,
     /// With all that is known of the failure, as text.
     Failed(String),
+}
+
+impl From<TestOutcome> for Status {
+    fn from(outcome: TestOutcome) -> Self {
+        match outcome {
+            TestOutcome::Passed => Self::Passed,
+            TestOutcome::Skipped => Self::Skipped,
+        }
+    }
 }
 
 impl Status {

@@ -5,6 +5,7 @@ import * as read from 'tabwarden:browser/read@0.1.0';
 import type * as api from 'tabwarden';
 import { BrowserError } from '../runtime/errors.ts';
 import { now, settle } from '../runtime/loop.ts';
+import { deepEqual } from '../runtime/node/equal.ts';
 import { options } from '../runtime/options.ts';
 import { refuseOptions, withoutDefaults } from './arguments.ts';
 import { BrowserContext } from './context.ts';
@@ -32,6 +33,8 @@ export class Browser
   extends emitting<api.BrowserEvents, typeof Plain>(Plain, { disconnected: null })
   implements api.Browser
 {
+  /** The options of the context that the session started with. */
+  static firstContext: object = {};
   #connected = true;
 
   async newContext(given: api.ContextOptions = {}): Promise<BrowserContext> {
@@ -43,7 +46,8 @@ export class Browser
       const restoring = restoreContext(await stateJson(storageState), settings);
       return new BrowserContext(this, await settle(restoring, caller), given);
     }
-    const first = settings.length === 0 ? this.#takeFirstContext(given) : undefined;
+    const isLikeFirst = deepEqual(new Set(settings), new Set(options(Browser.firstContext)));
+    const first = isLikeFirst ? this.#takeFirstContext(given) : undefined;
     return first ?? new BrowserContext(this, await settle(navigate.newContext(settings)), given);
   }
 

@@ -24,6 +24,9 @@ function handheld(userAgent: string, width: number, height: number, deviceScaleF
 const KNOWN: Record<string, ContextOptions> = {
   'Desktop Chrome': desktop(WINDOWS),
   'Desktop Edge': desktop(`${WINDOWS} Edg/156.0.0.0`),
+  // Config files name these two, for projects that are then left out.
+  'Desktop Firefox': { defaultBrowserType: 'firefox' } as ContextOptions,
+  'Desktop Safari': { defaultBrowserType: 'webkit' } as ContextOptions,
   'Pixel 5': handheld(android('11; Pixel 5'), 393, 727, 2.75),
   'Pixel 7': handheld(android('14; Pixel 7'), 412, 839, 2.625),
   'iPhone 12': handheld(apple('iPhone; CPU iPhone OS', '14.2'), 390, 664, 3),

@@ -2,12 +2,13 @@
 
 import './globals.ts';
 import { fixtures } from '../api/index.ts';
-import { modules, runSpec } from '../test/index.ts';
+import { answer, modules, running } from '../test/index.ts';
 import { fail, finish } from './exit.ts';
 import { hasOperated, idle, turn } from './loop.ts';
 import { readText } from './node/fs.ts';
 import { nodeModules } from './node/index.ts';
 import { process } from './node/process.ts';
+import { deliver } from './progress.ts';
 import { seedRandom } from './random.ts';
 import { throwUnhandled } from './rejections.ts';
 import { setOrigins } from './stack.ts';
@@ -72,16 +73,25 @@ export async function start(path: string, folder: string, code: string, origins:
     .catch(fail);
 }
 
-export async function test(path: string, folder: string, code: string, origins: string, attempt: string) {
-  runSpec(path, folder, () => load(path, folder, code, origins), JSON.parse(attempt)).then(endWith, fail);
+export async function test(path: string, folder: string, code: string, origins: string, request: string) {
+  const loadDefault = async () => {
+    const { exports, isEs } = await load(path, folder, code, origins);
+    return exports?.default ?? (isEs ? undefined : exports);
+  };
+  answer(JSON.parse(request), path, folder, loadDefault).then(endWith, fail);
 }
 
-export async function step(): Promise<void> {
+export async function step(): Promise<string | null> {
   try {
     throwUnhandled();
+    const note = deliver();
+    if (note !== undefined) return note;
     if (ending && (ending.when === 'now' || idle())) finish(ending.result());
     turn();
   } catch (error) {
-    fail(error);
+    // A test that fails in this way is still cleaned up after.
+    if (running) running.interrupt(error);
+    else fail(error);
   }
+  return null;
 }

@@ -1,6 +1,6 @@
 // The `test` function and its members.
 
-import { refuseOptions, string } from '../api/arguments.ts';
+import { natural, refuseOptions, string } from '../api/arguments.ts';
 import { duration } from '../api/timeouts.ts';
 import { expect } from './expect/index.ts';
 import type { Body, Layer } from './fixtures.ts';
@@ -11,6 +11,7 @@ import {
   type Details,
   Group,
   type HookKind,
+  MAX_RETRIES,
   type Modifier,
   openGroup,
   Test,
@@ -20,7 +21,6 @@ import {
 type Marks = { only?: boolean; modifier?: Modifier; mode?: Configuration['mode'] };
 
 const MODES = [undefined, 'default', 'parallel', 'serial'];
-const MAX_RETRIES = 255;
 const layersOf = new WeakMap<object, Layer[]>();
 
 /** Reads `(title, details, body)`, of which the first two may be left out. */
@@ -51,9 +51,7 @@ function configure(given: Configuration): void {
   refuseOptions(unknown);
   duration(timeout);
   if (!MODES.includes(mode)) throw new TypeError("mode: expected 'default', 'parallel' or 'serial'");
-  if (!Number.isInteger(retries) || retries < 0 || retries > MAX_RETRIES) {
-    throw new TypeError(`retries: expected a whole number from 0 to ${MAX_RETRIES}`);
-  }
+  natural(retries, 'retries', MAX_RETRIES);
   Object.assign(openGroup('test.describe.configure()').configuration, given);
 }
 

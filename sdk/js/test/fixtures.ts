@@ -1,19 +1,27 @@
 // Fixtures: what each needs, and setting them up and tearing them down in order.
 
 import type { TestInfo } from './info.ts';
+import { project } from './project.ts';
 
 export type Values = Record<string, unknown>;
 /** A test, hook or condition. Its first parameter names the fixtures that it needs. */
 export type Body = (fixtures: Values, info: TestInfo) => unknown;
 /** What one call of `test.extend` or `test.use` was given. */
 export type Layer = Record<string, unknown>;
-export type Scope = 'test' | 'worker';
-
-type SetUp = (fixtures: Values, use: (value: unknown) => Promise<void>, info: TestInfo) => unknown;
-type Settings = { scope?: Scope; auto?: boolean };
+export type TearDown = () => Promise<unknown>;
 /** `source` is a function that sets it up, or else its value. */
-type Fixture = { name: string; source: unknown; scope: Scope; auto: boolean; overridden?: Fixture };
-type Live = { value: unknown; tearDown(): Promise<unknown> };
+export type Fixture = { name: string; source: unknown; scope: Scope; auto: boolean; overridden?: Fixture };
+
+type Scope = 'test' | 'worker';
+type SetUp = (fixtures: Values, use: (value: unknown) => Promise<void>, info: TestInfo) => unknown;
+type Settings = { scope?: Scope; auto?: boolean; option?: boolean };
+type Live = { value: unknown; tearDown: TearDown };
+
+/**
+ * The fixture that gives a test's options to the browser. It is set up whenever `browser` is, which cannot need it in
+ * the usual way: the browser outlives a test, and an option may come from a fixture that uses the browser.
+ */
+export const BROWSER_OPTIONS = '_browserOptions';
 
 const SETTINGS = ['auto', 'box', 'option', 'scope', 'timeout', 'title'];
 const COMMENTS_AND_STRINGS = /\/\/.*|\/\*[\s\S]*?\*\/|(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
@@ -47,11 +55,52 @@ function hasSettings(given: unknown): given is [unknown, Settings] {
   return Array.isArray(given) && given.length === 2 && SETTINGS.some((key) => key in Object(given[1]));
 }
 
+async function setUp({ name, source }: Fixture, inputs: Values, info: TestInfo): Promise<Live> {
+  const [given, released] = [Promise.withResolvers<Live>(), Promise.withResolvers<void>()];
+  const tearDown = () => {
+    released.resolve();
+    return ended;
+  };
+  const use = (value: unknown) => {
+    given.resolve({ value, tearDown });
+    return released.promise;
+  };
+  const ended = (async () => (source as SetUp)(inputs, use, info))();
+  ended.then(() => given.reject(new Error(`the fixture "${name}" ended without calling use()`)), given.reject);
+  return given.promise;
+}
+
+/** The worker fixtures that are live, in the order that they were set up, each with what it was made from. */
+const shared: (Live & { fixture: Fixture; inputs: Values })[] = [];
+
+/** The value of a worker fixture, which is set up unless an earlier test made it from the same inputs. */
+async function share(fixture: Fixture, inputs: Values, info: TestInfo): Promise<unknown> {
+  const known = shared.find(
+    (other) =>
+      other.fixture.name === fixture.name &&
+      other.fixture.source === fixture.source &&
+      Object.keys(inputs).every((name) => Object.is(inputs[name], other.inputs[name])),
+  );
+  if (known) return known.value;
+  const live = await setUp(fixture, inputs, info);
+  shared.push({ ...live, fixture, inputs });
+  return live.value;
+}
+
+/** Gives the tear-down of each worker fixture, latest first, and forgets them. */
+export function releaseShared(): TearDown[] {
+  return shared
+    .splice(0)
+    .reverse()
+    .map(({ tearDown }) => tearDown);
+}
+
 /** The fixtures of one test. */
 export class Fixtures {
   readonly #known = new Map<string, Fixture>();
-  /** In the order that they were set up. */
-  readonly #live = new Map<Fixture, Live>();
+  readonly #values = new Map<Fixture, unknown>();
+  /** For the test's own fixtures, in the order that they were set up. */
+  readonly #tearDowns: TearDown[] = [];
 
   /** `defined` come from `test.extend`, and `options` from `test.use`. */
   constructor(defined: Layer[], options: Layer[]) {
@@ -67,8 +116,9 @@ export class Fixtures {
   #define(name: string, given: unknown): void {
     const [source, settings] = hasSettings(given) ? given : [given, {}];
     const overridden = this.#known.get(name);
-    const { scope = overridden?.scope ?? 'test', auto = overridden?.auto ?? false } = settings as Settings;
-    this.#known.set(name, { name, source, scope, auto, overridden });
+    const { scope = overridden?.scope ?? 'test', auto = overridden?.auto ?? false, option } = settings as Settings;
+    const isConfigured = option && Object.hasOwn(project.use, name);
+    this.#known.set(name, { name, source: isConfigured ? project.use[name] : source, scope, auto, overridden });
   }
 
   /** What `body` asks for. A fixture that asks for its own name gets the one that it overrides. */
@@ -97,56 +147,56 @@ export class Fixtures {
     return [...this.#known.values()].filter((fixture) => fixture.auto && fixture.scope === (scope ?? fixture.scope));
   }
 
-  /** Whether running `bodies` would set up the fixture `name`. */
-  wouldUse(name: string, bodies: Body[]): boolean {
-    const used = this.#inOrder([...this.#automatic(), ...bodies.flatMap((body) => this.#needs(body))]);
-    return used.values().some((fixture) => fixture.name === name);
+  /** All that must be set up for `wanted`, in order. */
+  #plan(wanted: Fixture[]): Fixture[] {
+    const plan = [...this.#inOrder(wanted)];
+    const options = plan.some(({ name }) => name === 'browser') && this.#known.get(BROWSER_OPTIONS);
+    return options ? [...this.#inOrder([options, ...plan])] : plan;
+  }
+
+  /** What running `bodies` would set up. */
+  usedBy(bodies: Body[]): Fixture[] {
+    return this.#plan([...this.#automatic(), ...bodies.flatMap((body) => this.#needs(body))]);
   }
 
   async setUpAutomatic(scope: Scope, info: TestInfo): Promise<void> {
-    await this.#values(this.#automatic(scope), info);
+    await this.#provide(this.#automatic(scope), info);
   }
 
   /** Calls `body` with the fixtures that it asks for. */
   async call(body: Body, info: TestInfo): Promise<unknown> {
     const { alarm } = info;
-    const values = await this.#values(this.#needs(body), info);
+    const values = await this.#provide(this.#needs(body), info);
     // Its test may have timed out meanwhile, and been cleaned up after.
     return alarm.hasRung ? undefined : body(values, info);
   }
 
-  async #values(wanted: Fixture[], info: TestInfo): Promise<Values> {
-    for (const fixture of this.#inOrder(wanted)) {
-      if (!this.#live.has(fixture)) this.#live.set(fixture, await this.#setUp(fixture, info));
+  async #provide(wanted: Fixture[], info: TestInfo): Promise<Values> {
+    for (const fixture of this.#plan(wanted)) {
+      if (this.#values.has(fixture)) continue;
+      this.#values.set(
+        fixture,
+        typeof fixture.source === 'function' ? await this.#make(fixture, info) : fixture.source,
+      );
     }
     return this.#ready(wanted);
   }
 
   #ready(fixtures: Fixture[]): Values {
-    return Object.fromEntries(fixtures.map((fixture) => [fixture.name, this.#live.get(fixture)?.value]));
+    return Object.fromEntries(fixtures.map((fixture) => [fixture.name, this.#values.get(fixture)]));
   }
 
-  async #setUp(fixture: Fixture, info: TestInfo): Promise<Live> {
-    const { name, source } = fixture;
-    if (typeof source !== 'function') return { value: source, tearDown: async () => {} };
-    const [given, released] = [Promise.withResolvers<Live>(), Promise.withResolvers<void>()];
-    const tearDown = () => {
-      released.resolve();
-      return ended;
-    };
-    const use = (value: unknown) => {
-      given.resolve({ value, tearDown });
-      return released.promise;
-    };
-    const ended = (async () => (source as SetUp)(this.#ready(this.#needs(source, fixture)), use, info))();
-    ended.then(() => given.reject(new Error(`the fixture "${name}" ended without calling use()`)), given.reject);
-    return given.promise;
+  async #make(fixture: Fixture, info: TestInfo): Promise<unknown> {
+    const inputs = this.#ready(this.#needs(fixture.source, fixture));
+    if (fixture.scope === 'worker') return share(fixture, inputs, info);
+    const { value, tearDown } = await setUp(fixture, inputs, info);
+    this.#tearDowns.push(tearDown);
+    return value;
   }
 
-  /** Gives the tear-down of each live fixture of `scope`, latest first, and forgets them. */
-  release(scope: Scope): (() => Promise<unknown>)[] {
-    const leaving = [...this.#live].filter(([fixture]) => fixture.scope === scope).reverse();
-    for (const [fixture] of leaving) this.#live.delete(fixture);
-    return leaving.map(([, { tearDown }]) => tearDown);
+  /** Gives the tear-down of each of the test's own fixtures, latest first, and forgets them. */
+  release(): TearDown[] {
+    this.#values.clear();
+    return this.#tearDowns.splice(0).reverse();
   }
 }

@@ -2,12 +2,17 @@
 
 import { now } from 'tabwarden:browser/events@0.1.0';
 import { duration } from '../api/timeouts.ts';
-import { refuse } from '../api/unoffered.ts';
+import { refusal, refuse } from '../runtime/refusal.ts';
 import { clearTimeout, setTimeout, type Timer } from '../runtime/timers.ts';
+import { attach, type Content, pathIn } from './attachments.ts';
+import { project } from './project.ts';
 import type { Annotation, Modifier, Test } from './suite.ts';
 
 export type Status = 'passed' | 'failed' | 'timedOut' | 'skipped';
-export type Attempt = { name: string; timeout: number; retry: number; worker: number };
+/** One try at one test. */
+export type Attempt = { name: string; retry: number; outputDir: string };
+/** What the tests of an instance have in common. */
+export type Worker = { timeout: number; worker: number };
 
 const SLOW_FACTOR = 3;
 
@@ -20,6 +25,8 @@ export class Alarm {
   readonly #ringing = Promise.withResolvers<void>();
   readonly rung = this.#ringing.promise;
   hasRung = false;
+  /** Whether it rang because time ran out. */
+  isDue = false;
   timeout = 0;
   #timer: Timer | undefined;
 
@@ -32,9 +39,14 @@ export class Alarm {
     clearTimeout(this.#timer);
     if (timeout === 0) return;
     this.#timer = setTimeout(() => {
-      this.hasRung = true;
-      this.#ringing.resolve();
+      this.isDue = true;
+      this.ring();
     }, this.left());
+  }
+
+  ring(): void {
+    this.hasRung = true;
+    this.#ringing.resolve();
   }
 
   /** The time until it rings, as a timeout: at least 1, or 0 for never. */
@@ -55,7 +67,8 @@ export class TestInfo {
   readonly repeatEachIndex = 0;
   readonly workerIndex: number;
   readonly parallelIndex: number;
-  readonly project = { name: '', use: {} };
+  readonly project = project;
+  readonly outputDir: string;
   /** What has been thrown, and what soft assertions have found. */
   readonly errors: unknown[] = [];
   /** The assertions that take time. */
@@ -64,10 +77,13 @@ export class TestInfo {
   expectedStatus: Status = 'passed';
   /** Ends the part of the test that is running: a `beforeAll` hook, the test itself, or its clean-up. */
   alarm: Alarm;
+  isInHookForAll = false;
   readonly #start = now();
+  readonly #isLast: boolean;
   #isSlow = false;
+  #attached = 0;
 
-  constructor(test: Test, file: string, { timeout, retry, worker }: Attempt) {
+  constructor(test: Test, file: string, { timeout, retry, worker, outputDir }: Attempt & Worker, isLast: boolean) {
     this.title = test.title;
     this.titlePath = test.titlePath;
     this.testId = test.titlePath.join(' › ');
@@ -77,7 +93,8 @@ export class TestInfo {
     this.retry = retry;
     this.workerIndex = this.parallelIndex = worker;
     this.alarm = new Alarm(test.configured('timeout') ?? timeout);
-    running = this;
+    this.outputDir = outputDir;
+    this.#isLast = isLast;
   }
 
   get timeout(): number {
@@ -90,6 +107,23 @@ export class TestInfo {
 
   get error(): unknown {
     return this.errors[0];
+  }
+
+  get hasFailed(): boolean {
+    return this.status !== 'skipped' && this.status !== this.expectedStatus;
+  }
+
+  /** Whether no test will follow it in this instance. */
+  get endsInstance(): boolean {
+    return this.#isLast || this.hasFailed;
+  }
+
+  outputPath(...parts: string[]): string {
+    return pathIn(this.outputDir, parts);
+  }
+
+  attach(name: string, content: Content = {}): Promise<void> {
+    return attach(this.outputDir, ++this.#attached, name, content);
   }
 
   setTimeout(timeout: number): void {
@@ -139,11 +173,22 @@ export class TestInfo {
     this.errors.push(thrown);
     if (this.status !== 'timedOut') this.status = 'failed';
   }
+
+  /** Ends the part of the test that is running, for an error that nothing caught. */
+  interrupt(thrown: unknown): void {
+    this.record(thrown);
+    this.alarm.ring();
+  }
 }
 
-refuse(TestInfo.prototype, 'testInfo', 'attach outputPath snapshotPath');
+refuse(TestInfo.prototype, 'testInfo', 'snapshotPath');
+Object.defineProperty(TestInfo.prototype, 'config', { get: refusal('testInfo.config', 'use testInfo.project') });
 
 export let running: TestInfo | undefined;
+
+export function setRunning(info: TestInfo | undefined): void {
+  running = info;
+}
 
 /** The running test. `what` is the call that needs it. */
 export function runningTest(what: string): TestInfo {

@@ -1,169 +1,158 @@
-// Lists a file's tests for the host, and runs one of them with its hooks and fixtures.
+// Runs tests in order, with their hooks and fixtures. A failure ends the instance, as it ends a worker of Playwright's.
 
 import { sleep } from '../api/waits.ts';
-import { describe } from '../runtime/exit.ts';
+import { tell } from '../runtime/progress.ts';
 import { isHandled } from '../runtime/rejections.ts';
-import { places } from '../runtime/stack.ts';
-import { SESSION } from './built-in.ts';
-import { type Body, Fixtures, type Scope } from './fixtures.ts';
-import { Alarm, type Attempt, TestInfo } from './info.ts';
-import { stepsAround } from './step.ts';
-import type { Group, HookKind, Test } from './suite.ts';
+import { type Body, type Fixtures, releaseShared, type TearDown } from './fixtures.ts';
+import { Alarm, type Attempt, setRunning, TestInfo, type Worker } from './info.ts';
+import { type Outcome, outcomeOf, report } from './report.ts';
+import type { Annotation, Group, Test } from './suite.ts';
 
-export type { Attempt };
+export type RunRequest = Worker & { tests: Attempt[] };
 
 /** How long an operation that was under way when time ran out has, to say what it was waiting for. */
 const LAST_WORD_MS = 2000;
 
-/** An error whose message is the whole report, lines included. */
-function report(message: string): Error {
-  return Object.assign(new Error(message), { stack: '' });
-}
-
-function fixturesOf(test: Test): Fixtures {
-  const options = test.groups.flatMap((group) => group.options);
-  return new Fixtures(test.layers, options);
-}
-
-function hooksOf(test: Test, kind: HookKind): Body[] {
-  return (kind.startsWith('after') ? test.groups.toReversed() : test.groups).flatMap(({ hooks }) => hooks[kind]);
-}
-
-function usesBrowser(test: Test): boolean {
-  const around = test.groups.flatMap(({ hooks, conditions }) => [
-    ...Object.values(hooks).flat(),
-    ...conditions.map(({ condition }) => condition),
-  ]);
-  try {
-    return fixturesOf(test).wouldUse(SESSION, [...around, test.body]);
-  } catch (error) {
-    throw report(`${(error as Error).message}\n  at ${test.place}`);
-  }
-}
-
-/** The outermost group whose tests take turns decides. */
-function sequenceOf(test: Test): { id: number; serial: boolean } | null {
-  const modeOf = (group: Group) => group.configuration.mode;
-  const group = test.groups.find((group) => modeOf(group) === 'serial' || modeOf(group) === 'default');
-  return group ? { id: group.id, serial: test.groups.some((group) => modeOf(group) === 'serial') } : null;
-}
-
-/** Gives the host's `TestCase` for each test. */
-export function listTests(file: Group): object[] {
-  const focused = new Set(file.focused());
-  const names = new Set<string>();
-  return file.tests().map((test) => {
-    if (names.has(test.name)) throw report(`two tests are called "${test.name}"\n  at ${test.place}`);
-    names.add(test.name);
-    const skip = test.inherited('annotations').some(({ type }) => type === 'skip' || type === 'fixme');
-    return {
-      name: test.name,
-      tags: test.inherited('tags').map(String),
-      skip,
-      only: focused.has(test),
-      usesBrowser: !skip && usesBrowser(test),
-      retries: test.configured('retries') ?? 0,
-      sequence: sequenceOf(test),
-    };
-  });
-}
+/** The groups between their `beforeAll` and `afterAll` hooks, with what the former said of all their tests. */
+const entered = new Map<Group, Annotation[]>();
 
 /** One test, from its first hook to its last. */
 class Run {
   readonly #test: Test;
   readonly #info: TestInfo;
   readonly #fixtures: Fixtures;
+  /** The tests that this instance has yet to run. */
+  readonly #later: Test[];
+  /** The group whose `beforeAll` hook failed. */
+  #broken: Group | undefined;
 
-  constructor(test: Test, info: TestInfo) {
+  constructor(test: Test, info: TestInfo, later: Test[]) {
     this.#test = test;
     this.#info = info;
-    this.#fixtures = fixturesOf(test);
+    this.#fixtures = test.fixtures();
+    this.#later = later;
   }
 
   async perform(): Promise<void> {
-    const [test, info] = [this.#test, this.#info];
-    const mayGoOn = () => info.status === 'passed';
-    await this.#part(() => this.#applyModifiers());
-    if (!mayGoOn()) return this.#tearDown('test', 'worker');
-
-    // Each `beforeAll` hook has time of its own, which it may change without changing the test's.
-    const { timeout } = info;
-    await this.#part(() => this.#fixtures.setUpAutomatic('worker', info));
-    for (const hook of hooksOf(test, 'beforeAll')) if (mayGoOn()) await this.#hookForAll(hook, timeout);
-    if (mayGoOn()) {
-      this.#restartClock(timeout);
+    const [{ groups }, info] = [this.#test, this.#info];
+    const outward = groups.toReversed();
+    await this.#part(() => this.#begin());
+    for (const group of groups) if (info.status === 'passed') await this.#enter(group);
+    const hasBegun = info.status === 'passed';
+    if (hasBegun) {
+      this.#restartClock();
       await this.#part(() => this.#main());
-      this.#restartClock(info.timeout);
-      for (const hook of hooksOf(test, 'afterEach')) await this.#part(() => this.#fixtures.call(hook, info));
-      await this.#tearDown('test');
     }
-    for (const hook of hooksOf(test, 'afterAll')) await this.#hookForAll(hook, timeout);
-    await this.#tearDown('worker');
+
+    // The host takes its screenshot now, before any hook closes the page.
+    if (info.hasFailed) await this.#tellOfFailure();
+    this.#restartClock();
+    for (const hook of hasBegun ? outward.flatMap(({ hooks }) => hooks.afterEach) : []) await this.#call(hook);
+    await this.#tearDown(this.#fixtures.release());
+    for (const group of outward) {
+      if (info.endsInstance || !this.#later[0].groups.includes(group)) await this.#leave(group);
+    }
+    if (info.endsInstance) await this.#tearDown(releaseShared());
+    info.alarm.set(0);
   }
 
-  async #applyModifiers(): Promise<void> {
+  async #begin(): Promise<void> {
+    const fromHooks = this.#test.groups.flatMap((group) => entered.get(group) ?? []);
+    for (const annotation of [...this.#test.inherited('annotations'), ...fromHooks]) this.#info.annotate(annotation);
+    await this.#fixtures.setUpAutomatic('worker', this.#info);
+  }
+
+  async #enter(group: Group): Promise<void> {
     const info = this.#info;
-    for (const annotation of this.#test.inherited('annotations')) info.annotate(annotation);
-    for (const { modifier, condition, description } of this.#test.groups.flatMap((group) => group.conditions)) {
-      info[modifier](await this.#fixtures.call(condition, info), description);
+    for (const { modifier, condition, description } of group.conditions) {
+      await this.#part(async () => info[modifier](await this.#fixtures.call(condition, info), description));
+      if (info.status !== 'passed') return;
     }
+    if (entered.has(group)) return;
+    const known = info.annotations.length;
+    for (const hook of group.hooks.beforeAll) if (info.status !== 'skipped') await this.#callForAll(hook);
+    entered.set(group, info.annotations.slice(known));
+    if (info.errors.length > 0) this.#broken = group;
+  }
+
+  async #leave(group: Group): Promise<void> {
+    if (entered.delete(group)) for (const hook of group.hooks.afterAll) await this.#callForAll(hook);
   }
 
   async #main(): Promise<void> {
     const info = this.#info;
     const { alarm } = info;
     await this.#fixtures.setUpAutomatic('test', info);
-    for (const body of [...hooksOf(this.#test, 'beforeEach'), this.#test.body]) {
+    for (const body of [...this.#test.groups.flatMap(({ hooks }) => hooks.beforeEach), this.#test.body]) {
       if (!alarm.hasRung) await this.#fixtures.call(body, info);
     }
     // An assertion that lacks its `await` must not pass for being left behind.
     await Promise.all(info.assertions.filter((assertion) => !isHandled(assertion)));
   }
 
-  async #hookForAll(hook: Body, timeout: number): Promise<void> {
+  #tellOfFailure(): Promise<void> {
+    const skips = this.#later.filter(({ groups }) => this.#broken && groups.includes(this.#broken)).length;
+    return tell({ failing: { skips } });
+  }
+
+  #call(hook: Body): Promise<void> {
+    return this.#part(() => this.#fixtures.call(hook, this.#info));
+  }
+
+  /** Such a hook has time of its own, which it may change without changing the test's. */
+  async #callForAll(hook: Body): Promise<void> {
+    const info = this.#info;
+    const { timeout } = info;
+    this.#restartClock();
+    info.isInHookForAll = true;
+    await this.#call(hook);
+    await this.#tearDown(this.#fixtures.release());
+    info.isInHookForAll = false;
     this.#restartClock(timeout);
-    await this.#part(() => this.#fixtures.call(hook, this.#info));
-    await this.#tearDown('test');
   }
 
-  async #tearDown(...scopes: Scope[]): Promise<void> {
-    for (const tearDown of scopes.flatMap((scope) => this.#fixtures.release(scope))) await this.#part(tearDown);
+  async #tearDown(steps: TearDown[]): Promise<void> {
+    for (const step of steps) await this.#part(step);
   }
 
-  #restartClock(timeout: number): void {
+  #restartClock(timeout = this.#info.timeout): void {
     this.#info.alarm.set(0);
     this.#info.alarm = new Alarm(timeout);
   }
 
-  /** Runs `work` until it ends or time runs out, and notes what went wrong. */
+  /** Runs `work` until it ends, time runs out or the test is interrupted, and notes what went wrong. */
   async #part(work: () => Promise<unknown>): Promise<void> {
     const info = this.#info;
     const { alarm } = info;
     const ended = work().catch((thrown) => info.record(thrown));
     await Promise.race([ended, alarm.rung]);
     if (!alarm.hasRung) return;
-    info.status = 'timedOut';
-    info.errors.push(report(`the test timed out after ${alarm.timeout / 1000} s`));
-    await Promise.race([ended, sleep(LAST_WORD_MS)]);
-    this.#restartClock(alarm.timeout);
+    if (alarm.isDue) {
+      info.status = 'timedOut';
+      info.errors.push(report(`the test timed out after ${alarm.timeout / 1000} s`));
+      await Promise.race([ended, sleep(LAST_WORD_MS)]);
+    }
+    this.#restartClock();
   }
 }
 
-function explain(thrown: unknown): string {
-  const steps = stepsAround(thrown);
-  return describe(thrown) + (steps.length > 0 ? `\n  in the step: ${steps.join(' › ')}` : '');
-}
-
-/** Gives the host's `TestOutcome`, or throws the report of a failure. */
-export async function runTest(file: Group, path: string, attempt: Attempt): Promise<'passed' | 'skipped'> {
-  const test = file.tests().find(({ name }) => name === attempt.name);
-  if (!test) throw new Error('the file no longer declares this test: its title must be the same each time');
-  const info = new TestInfo(test, path, attempt);
-  await new Run(test, info).perform();
-  if (info.status === 'skipped') return 'skipped';
-  if (info.status === info.expectedStatus) return 'passed';
-  const { errors } = info;
-  const reasons = errors.length > 0 ? errors.map(explain).join('\n\n') : 'the test was expected to fail, but passed';
-  const hasPlace = errors.some((error) => error instanceof Error && places(error).length > 0);
-  throw report(hasPlace ? reasons : `${reasons}\n  at ${test.place}`);
+/** Tells the host how each test but the last ended, and gives how that one did. The first failure is thrown. */
+export async function runTests(file: Group, path: string, request: RunRequest): Promise<Outcome | undefined> {
+  const declared = new Map(file.tests().map((test) => [test.name, test]));
+  const tests = request.tests.map(({ name }) => {
+    const test = declared.get(name);
+    if (!test) throw report(`the file no longer declares "${name}": a title must be the same each time`);
+    return test;
+  });
+  let outcome: Outcome | undefined;
+  for (const [index, test] of tests.entries()) {
+    if (outcome) await tell({ ended: outcome });
+    const later = tests.slice(index + 1);
+    const info = new TestInfo(test, path, { ...request, ...request.tests[index] }, later.length === 0);
+    setRunning(info);
+    await new Run(test, info, later).perform();
+    setRunning(undefined);
+    outcome = outcomeOf(test, info);
+  }
+  return outcome;
 }

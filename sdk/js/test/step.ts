@@ -2,9 +2,9 @@
 
 import { refuseOptions } from '../api/arguments.ts';
 import { TimeoutError } from '../runtime/errors.ts';
-import { Alarm, runningTest, Skip } from './info.ts';
+import { Alarm, runningTest, Skip, type TestInfo } from './info.ts';
 
-type StepInfo = { titlePath: string[]; skip(...given: unknown[]): void };
+type StepInfo = { titlePath: string[]; skip(...given: unknown[]): void } & Pick<TestInfo, 'attach'>;
 type StepOptions = { box?: boolean; location?: object; timeout?: number };
 
 class SkipStep extends Skip {}
@@ -20,14 +20,18 @@ async function run<Result>(title: string, body: (info: StepInfo) => Result, give
   // The first two choose which line a report shows, and a failure here shows them all.
   const { box: _box, location: _location, timeout = 0, ...unknown } = given;
   refuseOptions(unknown);
-  const titlePath = [...runningTest('test.step()').titlePath, title];
+  const info = runningTest('test.step()');
+  const titlePath = [...info.titlePath, title];
   const late = new TimeoutError(`the step timed out after ${timeout / 1000} s`);
   const alarm = new Alarm(timeout);
   const skip = (...condition: unknown[]) => {
     if (condition.length === 0 || condition[0]) throw new SkipStep();
   };
   try {
-    return await Promise.race([body({ titlePath, skip }), alarm.rung.then(() => Promise.reject(late))]);
+    return await Promise.race([
+      body({ titlePath, skip, attach: info.attach.bind(info) }),
+      alarm.rung.then(() => Promise.reject(late)),
+    ]);
   } catch (thrown) {
     if (thrown instanceof SkipStep) return undefined;
     stepsOf.set(Object(thrown), [title, ...stepsAround(thrown)]);

@@ -1,13 +1,15 @@
 // The tree of groups and tests that a spec file declares.
 
 import { places } from '../runtime/stack.ts';
-import type { Body, Layer } from './fixtures.ts';
+import { type Body, Fixtures, type Layer } from './fixtures.ts';
 
 export type Modifier = 'skip' | 'fixme' | 'fail' | 'slow';
 export type HookKind = 'beforeAll' | 'beforeEach' | 'afterEach' | 'afterAll';
 export type Annotation = { type: string; description?: string };
 export type Details = { tag?: string | string[]; annotation?: Annotation | Annotation[] };
 export type Configuration = { mode?: 'default' | 'parallel' | 'serial'; retries?: number; timeout?: number };
+
+export const MAX_RETRIES = 255;
 
 let lastId = 0;
 
@@ -55,14 +57,19 @@ export class Group extends Item {
 export class Test extends Item {
   readonly body: Body;
   /** The fixtures of the `test` function that declared it. */
-  readonly layers: Layer[];
+  readonly #layers: Layer[];
   /** The `file:line` that declared it. */
   readonly place = places(new Error())[0] ?? '';
 
   constructor(title: string, parent: Group, details: Details | undefined, body: Body, layers: Layer[]) {
     super(title, parent, details);
     this.body = body;
-    this.layers = layers;
+    this.#layers = layers;
+  }
+
+  fixtures(): Fixtures {
+    const options = this.groups.flatMap((group) => group.options);
+    return new Fixtures(this.#layers, options);
   }
 
   get titlePath(): string[] {

@@ -21,6 +21,27 @@ declare module '@playwright/test' {
   export default test;
   export function mergeTests<A, B>(first: TestType<A>, second: TestType<B>): TestType<A & B>;
   export function mergeExpects<A, B>(first: Expect<A>, second: Expect<B>): Expect<A & B>;
+  export function defineConfig<Options = object>(...configs: Config<Options>[]): Config<Options>;
+
+  type Some<Item> = Item | Item[];
+  type Settable<Options> = Timeout & {
+    name?: string;
+    testDir?: string;
+    testMatch?: Some<TextMatch>;
+    testIgnore?: Some<TextMatch>;
+    grep?: Some<RegExp>;
+    grepInvert?: Some<RegExp>;
+    fullyParallel?: boolean;
+    retries?: number;
+    workers?: number | string;
+    metadata?: object;
+    expect?: Timeout & { toPass?: Pace };
+    use?: Partial<TestFixtures & Options>;
+  };
+  export type Config<Options = object> = Settable<Options> & {
+    forbidOnly?: boolean;
+    projects?: (Settable<Options> & { default?: boolean; dependencies?: string[] })[];
+  };
 
   export type TestFixtures = ContextOptions & {
     page: Page;
@@ -50,7 +71,8 @@ declare module '@playwright/test' {
     retry: number;
     workerIndex: number;
     parallelIndex: number;
-    project: { name: string };
+    project: { name: string; use: Unchecked; metadata: Unchecked };
+    outputDir: string;
     status: TestStatus;
     expectedStatus: TestStatus;
     error?: Error;
@@ -58,6 +80,10 @@ declare module '@playwright/test' {
     duration: number;
     timeout: number;
     setTimeout(timeout: number): void;
+    /** Writing there needs `--out`. */
+    outputPath(...parts: string[]): string;
+    /** Kept only with `--out`. */
+    attach(name: string, content: { body?: string | Uint8Array; path?: string; contentType?: string }): Promise<void>;
   }
 
   type Body<Given> = (fixtures: Given, info: TestInfo) => unknown;
@@ -78,7 +104,7 @@ declare module '@playwright/test' {
   };
   type Step = <Result>(
     title: string,
-    body: (step: { titlePath: string[]; skip: Modify }) => Result,
+    body: (step: { titlePath: string[]; skip: Modify; attach: TestInfo['attach'] }) => Result,
     options?: Timeout & { box?: boolean },
   ) => Promise<Awaited<Result>>;
 
@@ -93,11 +119,9 @@ declare module '@playwright/test' {
       Record<'serial' | 'parallel', Describe & { only: Describe }> & {
         configure(options: Timeout & { mode?: 'default' | 'parallel' | 'serial'; retries?: number }): void;
       };
-    /** Runs before each test of its group, since each has a sandbox of its own. */
     beforeAll: Hook<Given>;
     beforeEach: Hook<Given>;
     afterEach: Hook<Given>;
-    /** Runs after each test of its group. */
     afterAll: Hook<Given>;
     step: Step & { skip(title: string, body: () => unknown): Promise<void> };
     use(options: Definitions<Given, Given>): void;

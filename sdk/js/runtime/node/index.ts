@@ -6,6 +6,7 @@ import { format, inspect } from '../inspect.ts';
 import { TextDecoder, TextEncoder } from '../text.ts';
 import { clearTimeout, setTimeout } from '../timers.ts';
 import { assert, strict } from './assert.ts';
+import { crypto } from './crypto.ts';
 import { deepEqual } from './equal.ts';
 import { fs, promises } from './fs.ts';
 import { path } from './path.ts';
@@ -39,6 +40,7 @@ export const nodeModules: Record<string, object> = {
   assert,
   'assert/strict': strict,
   buffer: { Buffer },
+  crypto,
   fs,
   'fs/promises': promises,
   path,

@@ -5,6 +5,7 @@ import { invalid } from '../../api/errors.ts';
 import { BrowserError } from '../../runtime/errors.ts';
 import { frames } from '../../runtime/stack.ts';
 import { running, runningTest } from '../info.ts';
+import { project } from '../project.ts';
 import { asymmetric } from './asymmetric.ts';
 import { equals } from './equality.ts';
 import { LOCATOR_MATCHERS } from './locators.ts';
@@ -14,13 +15,17 @@ import { FUNCTION_INTERVALS, type Pace, retryFunction, toPass, waited } from './
 import { VALUE_MATCHERS } from './values.ts';
 
 type Matchers = Record<string, Matcher>;
-type Settings = { added: Matchers; timeout: number; soft: boolean; message?: string };
+type Settings = { added: Matchers; timeout?: number; soft: boolean; message?: string };
 type Assertion = Settings & { received: unknown; isNot: boolean; promise: string; polling?: Pace };
 type Message = string | { message?: string };
 
 const BUILT_IN: Matchers = { ...VALUE_MATCHERS, ...LOCATOR_MATCHERS, ...PAGE_MATCHERS, toPass };
 const DEFAULT_TIMEOUT = 5000;
 const addedTo = new WeakMap<object, Matchers>();
+
+function timeoutOf(settings: Settings): number {
+  return settings.timeout ?? project.expect.timeout ?? DEFAULT_TIMEOUT;
+}
 
 /** What matchers that are added with `extend` expect of their `this`, besides the context. */
 const TOOLS = {
@@ -54,10 +59,10 @@ async function whilePolling(context: Context, pace: Pace, attempt: () => Promise
 }
 
 function evaluate(assertion: Assertion, name: string, expected: never[]): Result | Promise<Result> {
-  const { added, received, isNot, promise, timeout, polling } = assertion;
+  const { added, received, isNot, promise, polling } = assertion;
   const matcher = added[name] ?? BUILT_IN[name];
   if (!matcher) throw invalid(`tabwarden does not offer expect().${name}`);
-  const context = { ...TOOLS, name, isNot, promise, timeout };
+  const context = { ...TOOLS, name, isNot, promise, timeout: timeoutOf(assertion) };
   const judge = (value: unknown) => matcher.call(context, value as never, ...expected);
   if (polling) return whilePolling(context, polling, async () => judge(await (received as () => unknown)()));
   return promise ? whenSettled(context, received, judge) : judge(received);
@@ -112,7 +117,7 @@ function createExpect(settings: Settings): object {
   const poll = (read: unknown, given: Message & Partial<Pace> = {}) => {
     if (typeof read !== 'function') throw new TypeError(`expect.poll() needs a function, but got ${show(read)}`);
     const options: Partial<Pace> & { message?: string } = typeof given === 'string' ? { message: given } : given;
-    const { message, timeout = settings.timeout, intervals = FUNCTION_INTERVALS, ...unknown } = options;
+    const { message, timeout = timeoutOf(settings), intervals = FUNCTION_INTERVALS, ...unknown } = options;
     refuseOptions(unknown);
     return begin(read, message, { timeout, intervals });
   };
@@ -128,7 +133,7 @@ function createExpect(settings: Settings): object {
   };
 
   const tests = Object.entries(settings.added).map(([name, matcher]) => {
-    const context = { ...TOOLS, name, isNot: false, promise: '', timeout: settings.timeout };
+    const context = { ...TOOLS, name, isNot: false, promise: '', timeout: timeoutOf(settings) };
     return [name, (...given: [never]) => (matcher.call(context, ...given) as Result).pass];
   });
   const expect = Object.assign((received: unknown, message?: Message) => begin(received, message), {
@@ -143,7 +148,7 @@ function createExpect(settings: Settings): object {
 }
 
 function withMatchers(added: Matchers): object {
-  return createExpect({ added, timeout: DEFAULT_TIMEOUT, soft: false });
+  return createExpect({ added, soft: false });
 }
 
 export const expect = withMatchers({});

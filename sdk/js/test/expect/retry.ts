@@ -7,6 +7,7 @@ import { sleep } from '../../api/waits.ts';
 import { TimeoutError } from '../../runtime/errors.ts';
 import { describe } from '../../runtime/exit.ts';
 import { Alarm, Skip, withinTest } from '../info.ts';
+import { project } from '../project.ts';
 import { type Context, misuse, type Result, verdict, words } from './matcher.ts';
 
 export type Pace = { timeout: number; intervals?: number[] };
@@ -55,7 +56,7 @@ export function waited(timeout: number): string {
 
 export async function toPass(this: Context, received: unknown, given: Partial<Pace> = {}): Promise<Result> {
   if (typeof received !== 'function') throw misuse(this, 'a function', received);
-  const { timeout = 0, intervals = FUNCTION_INTERVALS, ...unknown } = given;
+  const { timeout = 0, intervals = FUNCTION_INTERVALS, ...unknown } = { ...project.expect.toPass, ...given };
   refuseOptions(unknown);
   const { pass, outcome } = await retryFunction(!this.isNot, { timeout, intervals }, async () => {
     try {

@@ -1,3 +1,4 @@
+import { randomBytes, randomUUID } from 'node:crypto';
 import { expect, test } from '@playwright/test';
 
 const never = () => {
@@ -44,6 +45,8 @@ test.describe('info', { tag: '@shop' }, () => {
     expect(await test.step('outer', () => test.step('inner', () => 7))).toBe(7);
   });
 });
+
+test('makes up names', () => expect(`${randomUUID()} ${randomBytes(2).toString('hex')}`).toMatch(/^\S{36} \w{4}$/));
 
 test.describe('retries', () => {
   test.describe.configure({ retries: 1 });
