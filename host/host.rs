@@ -20,6 +20,20 @@ use crate::session::{Launcher, Session, SessionBuilder};
 ///
 /// The browser starts when it is first needed, and again after a crash. It ends when the host and its
 /// sessions have all been dropped.
+///
+/// ```no_run
+/// use tabwarden::{Host, Policy, Script};
+///
+/// # async fn example() -> tabwarden::Result<()> {
+/// let host = Host::builder().headed(true).build()?;
+/// let script = Script::open("flow.ts")?;
+/// for site in ["a.example.com", "b.example.com"] {
+///     let session = host.session(Policy { allow: vec![site.parse()?], ..Policy::default() }).build()?;
+///     println!("{}", host.run(&script, &session, &site.into()).await?);
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Host {
     launcher: Arc<Launcher>,
@@ -131,7 +145,7 @@ impl HostBuilder {
         self
     }
 
-    /// The URL of an HTTP proxy to go through, in place of `HTTPS_PROXY`. An empty one means none.
+    /// The URL of an HTTP proxy for pages and the model, in place of `HTTPS_PROXY`. An empty one means none.
     pub fn proxy(mut self, url: impl Into<String>) -> Self {
         self.proxy = Some(url.into());
         self
@@ -150,7 +164,8 @@ impl HostBuilder {
     }
 
     pub(crate) fn build_on(self, network: Network) -> Result<Host> {
-        let model = self.model.unwrap_or_else(Model::from_env);
+        let mut model = self.model.unwrap_or_else(Model::from_env);
+        model.proxy = model.proxy.or(self.proxy);
         Ok(Host { launcher: Arc::new(Launcher::new(self.launch, network, model)), engine: Engine::new()? })
     }
 }

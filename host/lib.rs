@@ -26,6 +26,7 @@ mod cli;
 pub mod command;
 mod guest;
 mod host;
+mod http_client;
 mod limits;
 mod model;
 mod network;
@@ -33,6 +34,7 @@ mod policy;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;
+mod unix;
 
 pub use async_trait::async_trait;
 #[cfg(feature = "cli")]

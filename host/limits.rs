@@ -5,6 +5,16 @@ use std::time::Duration;
 const MIB: usize = 1 << 20;
 
 /// Caps on one session and the script that runs in it. Passing one is a [`Code::Limit`](crate::command::Code) error.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use tabwarden::{Host, Limits, Policy};
+///
+/// let brief = Limits { timeout: Duration::from_secs(30), max_tabs: 2, ..Limits::default() };
+/// let session = Host::builder().proxy("").build()?.session(Policy::default()).limits(brief).build()?;
+/// # Ok::<(), tabwarden::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
     /// Time for one run, not counting time spent waiting for a person.

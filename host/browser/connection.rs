@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 
-use super::process::Pipes;
+use crate::unix::Pipes;
 
 /// Why a call got no result.
 #[derive(Debug, Clone, PartialEq)]

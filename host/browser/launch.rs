@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use chromiumoxide::detection::{DetectionOptions, default_executable};
 
-use super::process;
-use crate::command::{Code, Error, Result};
+use super::process::no_browser;
+use crate::command::Result;
+use crate::unix;
 
 /// How to start the browser.
 #[derive(Debug, Clone, Default)]
@@ -100,11 +101,12 @@ impl Launch {
         let named = env::var_os("TABWARDEN_BROWSER").filter(|path| !path.is_empty()).map(PathBuf::from);
         let shell = || if self.headed { None } else { find_shell() };
         let whole = || default_executable(DetectionOptions::default()).ok();
-        self.path.clone().or(named).or_else(shell).or_else(whole).ok_or_else(|| {
-            Error::new(Code::Browser, "no Chromium, Chrome or Edge was found")
-                .note(process::HOW_TO_INSTALL)
-                .note("or name one with --browser PATH or TABWARDEN_BROWSER")
-        })
+        self.path
+            .clone()
+            .or(named)
+            .or_else(shell)
+            .or_else(whole)
+            .ok_or_else(|| no_browser("no Chromium, Chrome or Edge was found"))
     }
 
     pub fn arguments(&self) -> Vec<String> {
@@ -112,7 +114,7 @@ impl Launch {
         if !self.headed {
             arguments.extend(HEADLESS_FLAGS);
         }
-        if self.no_sandbox || process::is_root() {
+        if self.no_sandbox || unix::is_root() {
             arguments.push("--no-sandbox");
         }
         let features = format!("--disable-features={}", DISABLED_FEATURES.join(","));

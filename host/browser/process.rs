@@ -1,22 +1,17 @@
-//! The browser's process, pipes and throw-away profile. This is the driver's only Unix-specific part.
+//! The browser's process, pipes and throw-away profile.
 
 use std::env;
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
-use tokio::net::unix::pipe;
 
 use crate::command::{Code, Error, Result};
+use crate::unix::{self, Pipes};
 
-pub(super) const HOW_TO_INSTALL: &str = if cfg!(target_os = "macos") {
+const HOW_TO_INSTALL: &str = if cfg!(target_os = "macos") {
     "install one, for example: brew install --cask google-chrome"
 } else {
     "install one, for example: sudo apt install chromium chromium-headless-shell"
@@ -25,13 +20,9 @@ pub(super) const HOW_TO_INSTALL: &str = if cfg!(target_os = "macos") {
 const FOLDER_PREFIX: &str = "tabwarden-browser-";
 const LOG: &str = "log";
 
-pub(super) fn is_root() -> bool {
-    geteuid().is_root()
-}
-
-pub(super) struct Pipes {
-    pub to_browser: pipe::Sender,
-    pub from_browser: pipe::Receiver,
+/// Says that there is no browser to run, and how to get one.
+pub(super) fn no_browser(why: impl Into<String>) -> Error {
+    Error::new(Code::Browser, why).note(HOW_TO_INSTALL).note("or name one with --browser PATH or TABWARDEN_BROWSER")
 }
 
 pub(super) struct Process {
@@ -44,45 +35,25 @@ pub(super) struct Process {
 
 impl Process {
     pub fn spawn(program: &Path, arguments: &[String]) -> Result<(Self, Pipes)> {
-        let started = Self::try_spawn(program, arguments).map_err(|error| {
-            Error::new(Code::Browser, format!("cannot start the browser {}: {error}", program.display()))
-                .note(HOW_TO_INSTALL)
-                .note("or name one with --browser PATH or TABWARDEN_BROWSER")
-        })?;
+        let started = Self::try_spawn(program, arguments)
+            .map_err(|error| no_browser(format!("cannot start the browser {}: {error}", program.display())))?;
         std::thread::spawn(sweep_stale_folders);
         Ok(started)
     }
 
     fn try_spawn(program: &Path, arguments: &[String]) -> io::Result<(Self, Pipes)> {
-        let private = fs::Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(FOLDER_PREFIX).permissions(private).tempdir()?;
+        let folder = unix::private_temporary_folder(env::temp_dir(), FOLDER_PREFIX)?;
         let claim = File::open(folder.path())?;
         claim.lock()?;
 
-        let (to_browser, commands) = pipe::pipe()?;
-        let (replies, from_browser) = pipe::pipe()?;
-        // Above 4, so that neither is overwritten while the other is put in place.
-        let lift = |end: OwnedFd| rustix::io::fcntl_dupfd_cloexec(end, 5);
-        let ends = [lift(commands.into_blocking_fd()?)?, lift(replies.into_blocking_fd()?)?];
-
         let mut command = Command::new(program);
         command.args(arguments).arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-        command.env("TMPDIR", folder.path()).env("PATH", path_without_openers(folder.path())?).process_group(0);
+        command.env("TMPDIR", folder.path()).env("PATH", unix::path_without_openers(folder.path())?);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(folder.path().join(LOG))?);
-        // SAFETY: `dup2` is safe to call between fork and exec, and the closure owns both descriptors.
-        unsafe {
-            command.pre_exec(move || {
-                for (end, place) in ends.iter().zip([3, 4]) {
-                    if libc::dup2(end.as_raw_fd(), place) < 0 {
-                        return Err(io::Error::last_os_error());
-                    }
-                }
-                Ok(())
-            });
-        }
-        let child = Mutex::new(Some(command.spawn()?));
+        let (child, pipes) = unix::spawn_piped(command)?;
+        let child = Mutex::new(Some(child));
         let process = Self { program: program.to_owned(), folder: folder.keep(), child, _claim: claim };
-        Ok((process, Pipes { to_browser, from_browser }))
+        Ok((process, pipes))
     }
 
     /// A private folder that lasts no longer than the browser.
@@ -93,9 +64,8 @@ impl Process {
     /// The profile holds nothing worth flushing, so there is no orderly shutdown to wait for.
     pub fn kill(&self) {
         let mut child = self.child.lock();
-        let Some(mut child) = child.take() else { return };
-        kill_process_group(Pid::from_child(&child), Signal::KILL).ok();
-        child.wait().ok();
+        let Some(child) = child.take() else { return };
+        unix::kill_group(child);
         fs::remove_dir_all(&self.folder).ok();
     }
 
@@ -118,17 +88,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-/// Chromium hands a `mailto:` link to the desktop's opener with no prompt, so it is given openers that do nothing.
-fn path_without_openers(folder: &Path) -> io::Result<OsString> {
-    let stubs = folder.join("bin");
-    fs::create_dir(&stubs)?;
-    for opener in ["xdg-email", "xdg-open"] {
-        symlink("/usr/bin/true", stubs.join(opener))?;
-    }
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::join_paths([stubs].into_iter().chain(env::split_paths(&path))).map_err(io::Error::other)
 }
 
 /// A host that is killed leaves its folder behind, with whatever was downloaded to it.

@@ -10,10 +10,17 @@ use clap::Args;
 use serde_json::Value;
 use tokio::process::Command;
 
-use super::flags::BrowserFlags;
+use super::flags::LaunchFlags;
 use crate::command::Code;
 use crate::policy::printable;
+use crate::unix::is_root;
 use crate::{Error, Host, Policy, Script};
+
+const EXAMPLES: &str = "\
+Example:
+  tabwarden doctor --browser /usr/bin/chromium
+
+Exit status: 0 if scripts can run, whatever else is missing; 5 if they cannot.";
 
 /// How long a tool may take to print its version.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -21,10 +28,13 @@ const TRIAL_SCRIPT: &str = "export default ({ page }) => page.title();";
 
 /// Check the browser, its sandbox, the cache and each language's tools, and say how to fix them
 #[derive(Args)]
-#[command(after_help = "Exit status: 0 if scripts can run, whatever else is missing; 5 if they cannot.")]
+#[command(after_help = EXAMPLES)]
 pub struct Doctor {
+    /// Check the browser that would show a window
+    #[arg(long)]
+    headed: bool,
     #[command(flatten)]
-    browser: BrowserFlags,
+    browser: LaunchFlags,
 }
 
 /// What was found, or else what is wrong and, on the lines below, how to fix it.
@@ -32,7 +42,7 @@ type Finding = Result<String, String>;
 
 impl Doctor {
     pub async fn execute(self) -> Result<()> {
-        let host = self.browser.host()?;
+        let host = self.browser.host(Host::builder().headed(self.headed))?;
         let (browser, rust, python, c, make) = tokio::join!(browser(&host), rust(), python(), c(), make());
         let can_run = browser.is_ok();
         let sandbox = sandbox(self.browser.no_sandbox, can_run);
@@ -70,7 +80,7 @@ async fn browser(host: &Host) -> Finding {
 
 /// Chromium refuses to start if it is asked for a sandbox and cannot make one.
 fn sandbox(is_declined: bool, has_started: bool) -> Finding {
-    if rustix::process::geteuid().is_root() {
+    if is_root() {
         Err("off, since Chromium has none for root\nrun tabwarden as another user".into())
     } else if is_declined {
         Err("off, so a page that breaks the browser has your rights\nleave out --no-sandbox".into())

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::flags::{BrowserFlags, GrantFlags, read_text};
+use super::flags::{BrowserFlags, GrantFlags, read_text, web_url};
 use super::terminal::Prompt;
 use crate::command::{Code, Extracted, NavigateOptions, Target};
 use crate::policy::printable;
@@ -83,12 +83,6 @@ impl Extract {
             _ => bail!("the page cannot be read"),
         }
     }
-}
-
-fn web_url(text: &str) -> Result<Url> {
-    let url = if text.contains("://") { Url::parse(text) } else { Url::parse(&format!("https://{text}")) }?;
-    ensure!(matches!(url.scheme(), "http" | "https"), "it must be an http: or https: URL");
-    Ok(url)
 }
 
 fn read_schema(path: &Path) -> Result<Value> {

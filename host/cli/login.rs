@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use tokio::sync::mpsc::Receiver;
 
-use super::flags::BrowserFlags;
+use super::flags::{LaunchFlags, web_url};
 use super::terminal;
 use crate::command::{Event, LoadState, NavigateOptions, Target, Topic};
-use crate::{Command, Policy, Reply, Session};
+use crate::unix::stdin;
+use crate::{Command, Host, Policy, Reply, Session, Url};
 
 const EXAMPLES: &str = "\
 Example:
@@ -19,27 +20,21 @@ Example:
 
 /// Log in yourself, in a window, and save the login for scripts
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_args(hide_needless))]
+#[command(after_help = EXAMPLES)]
 pub struct Login {
-    /// The page to start on
-    url: String,
+    /// The page to start on; https:// unless it says otherwise
+    #[arg(value_parser = web_url)]
+    url: Url,
     /// Where to save the cookies and storage; other sites in the file are kept
     #[arg(long, value_name = "FILE")]
     save_state: PathBuf,
     #[command(flatten)]
-    browser: BrowserFlags,
-}
-
-/// The window is always shown, and no model is called.
-fn hide_needless(flag: clap::Arg) -> clap::Arg {
-    let is_needless = flag.get_id() == "headed" || flag.get_id().as_str().contains("model");
-    flag.hide(is_needless)
+    browser: LaunchFlags,
 }
 
 impl Login {
-    pub async fn execute(mut self) -> Result<()> {
-        self.browser.headed = true;
-        let host = self.browser.host()?;
+    pub async fn execute(self) -> Result<()> {
+        let host = self.browser.host(Host::builder().headed(true))?;
         // No script runs, and a person may sign in by way of any site.
         let policy = Policy { allow_all: true, ..Policy::default() };
         let session = host.session(policy).save_state_to(&self.save_state).build()?;
@@ -48,9 +43,8 @@ impl Login {
         // Dialogs are the person's to answer.
         session.execute(Command::Listen { topics: vec![Topic::Dialog] }).await?;
         let tab = *open_tabs(&session).await?.first().context("the browser opened no tab")?;
-        let url = if self.url.contains("://") { self.url } else { format!("https://{}", self.url) };
         let options = NavigateOptions { wait_until: LoadState::Commit, referer: None };
-        session.execute(Command::Navigate { target: Target::page(tab), url, options }).await?;
+        session.execute(Command::Navigate { target: Target::page(tab), url: self.url.into(), options }).await?;
 
         terminal::print("Log in, in the browser's window. Then press Enter here, or close the window.");
         tokio::select! {
@@ -65,7 +59,7 @@ impl Login {
 
 /// The end of a stdin that nobody types into is not a key.
 async fn enter_key() {
-    if terminal::read_line().await.is_none() && !io::stdin().is_terminal() {
+    if stdin::read_line().await.is_none() && !io::stdin().is_terminal() {
         std::future::pending().await
     }
 }

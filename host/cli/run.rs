@@ -9,10 +9,9 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::batch::{Batch, LocalFlags, RowFlags};
-use super::flags::{BrowserFlags, GrantFlags, LimitFlags, TraceFlags, read_text};
-use super::served_folder::serve;
+use super::flags::{BrowserFlags, SessionFlags, Sessions, TraceFlags, read_text};
 use super::terminal::{self, Prompt};
-use crate::{Host, Policy, Script, SessionBuilder, Site};
+use crate::{Host, Policy, Script, Site};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,12 +34,6 @@ pub struct Run {
     /// The script's input, as JSON or as @FILE; with --each, fields to add to every row [default: {}]
     #[arg(long, value_name = "JSON|@FILE", allow_negative_numbers = true)]
     input: Option<String>,
-    /// Serve a folder on loopback, grant it, and make it the base for relative URLs
-    #[arg(long, value_name = "DIR")]
-    serve: Option<PathBuf>,
-    /// Start with the granted sites' cookies and storage from a storageState file
-    #[arg(long, value_name = "FILE")]
-    state: Option<PathBuf>,
     /// Save the granted sites' cookies and storage if the script succeeds, keeping the rest of the file
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     save_state: Option<PathBuf>,
@@ -48,15 +41,13 @@ pub struct Run {
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     save_policy: Option<PathBuf>,
     #[command(flatten)]
+    sessions: SessionFlags,
+    #[command(flatten)]
     traces: TraceFlags,
     #[command(flatten)]
     rows: RowFlags,
     #[command(flatten)]
     local: LocalFlags,
-    #[command(flatten)]
-    grants: GrantFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
     #[command(flatten)]
     browser: BrowserFlags,
 }
@@ -67,15 +58,16 @@ impl Run {
         let host = self.browser.host()?;
         let launched = if self.traces.replay.is_some() { Ok(()) } else { host.warm() };
         let input = self.input.as_deref().map(parse_input).transpose()?;
-        let policy = self.grants.to_policy()?;
+        let sessions = self.open_sessions(&host).await?;
         let script = Script::open(&self.script)?;
         if self.rows.each.is_none() {
-            return self.run_once(&host, launched, policy, script, input).await;
+            return self.run_once(&host, launched, &sessions, script, input).await;
         }
         let rows = self.rows.read(input.as_ref())?;
-        host.prepare(&script, &self.limits.to_limits()).await?;
+        host.prepare(&script, &sessions.limits).await?;
         launched?;
-        let (session, _) = self.sessions(&host, policy).await?;
+        let screenshots = self.traces.trace_screenshots;
+        let session = move || sessions.describe().trace_screenshots(screenshots);
         let batch = Batch { host: host.clone(), script, session: Box::new(session), traces: self.traces.trace };
         batch.run(rows, &self.rows, &self.local).await
     }
@@ -84,15 +76,15 @@ impl Run {
         &self,
         host: &Host,
         launched: crate::Result<()>,
-        policy: Policy,
+        sessions: &Sessions,
         script: Script,
         input: Option<Value>,
     ) -> Result<()> {
         self.save_policy.as_deref().map(check_policy_destination).transpose()?;
         let is_script = |path: &PathBuf| path.canonicalize().ok() == self.script.canonicalize().ok() && path.exists();
         ensure!(!self.traces.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
-        let (session, served) = self.sessions(host, policy).await?;
-        let mut builder = self.traces.apply_at(session(), Path::to_path_buf).log(|_, text| terminal::print(text));
+        let mut builder =
+            self.traces.apply_at(sessions.describe(), Path::to_path_buf).log(|_, text| terminal::print(text));
         if let Some(prompt) = Prompt::if_attended() {
             builder = builder.approver(prompt);
         }
@@ -111,7 +103,7 @@ impl Run {
             io::stdout().write_all(format!("{value}\n").as_bytes()).context("cannot print the result")?;
         }
         if let Some(path) = &self.save_policy {
-            save_policy(path, session.used_policy(), served)?;
+            save_policy(path, session.used_policy(), sessions.served())?;
         }
         result?;
         if self.save_state.is_some() {
@@ -120,34 +112,13 @@ impl Run {
         Ok(())
     }
 
-    /// What describes each run's session, and the site of `--serve`.
-    async fn sessions(
-        &self,
-        host: &Host,
-        mut policy: Policy,
-    ) -> Result<(impl Fn() -> SessionBuilder + use<>, Option<Site>)> {
-        // A session keeps its own trace and state files from its script, but not the folder of other rows' traces.
-        let traces = self.traces.trace.iter().filter(|_| self.rows.each.is_some());
-        let mut protected = self.rows.own_files();
-        protected.extend(self.grants.policy.iter().chain(&self.save_policy).chain(traces).cloned());
-        let base_url = match &self.serve {
-            Some(folder) => {
-                let own = protected.iter().chain(&self.state).chain(&self.save_state).chain(&self.traces.trace);
-                Some(serve(folder, own.cloned().collect()).await?)
-            }
-            None => None,
-        };
-        let served = base_url.as_ref().and_then(Site::of);
-        policy.allow.extend(served.clone());
-
-        let (host, limits, state) = (host.clone(), self.limits.to_limits(), self.state.clone());
-        let screenshots = self.traces.trace_screenshots;
-        let session = move || {
-            let builder = protected.iter().fold(host.session(policy.clone()).limits(limits), SessionBuilder::protect);
-            let builder = base_url.clone().into_iter().fold(builder, SessionBuilder::base_url);
-            state.iter().fold(builder, SessionBuilder::state).trace_screenshots(screenshots)
-        };
-        Ok((session, served))
+    async fn open_sessions(&self, host: &Host) -> Result<Sessions> {
+        let mut own_files = self.rows.own_files();
+        own_files.extend(self.save_policy.iter().chain(&self.save_state).cloned());
+        // With rows it is a folder, which holds the traces of other sessions too.
+        let mut trace = self.traces.trace.as_deref();
+        own_files.extend(trace.take_if(|_| self.rows.each.is_some()).map(Path::to_owned));
+        self.sessions.open(host, own_files, trace).await
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::env::{self, VarError};
 use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -10,10 +11,9 @@ use clap::Args;
 use futures_util::FutureExt;
 use tokio::net::TcpListener;
 
-use super::flags::{bytes, time};
-use super::mcp::SessionFlags;
+use super::flags::{BrowserFlags, SessionFlags, bytes, time};
 use super::{exit, terminal};
-use crate::serve::{HttpOptions, random_token};
+use crate::serve::{HttpOptions, Server, random_token};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,8 +42,13 @@ pub struct Serve {
     /// The body of one request
     #[arg(long, value_name = "SIZE", default_value = "4MiB", value_parser = bytes)]
     max_body: usize,
+    /// Write every command, decision and result as JSON Lines, to a file for each task, MCP client and script
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     sessions: SessionFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
 }
 
 impl Serve {
@@ -58,7 +63,12 @@ impl Serve {
             Err(VarError::NotPresent) => (random_token()?, true),
             given => (given.ok().context("TABWARDEN_TOKEN is not UTF-8 text")?, false),
         };
-        let (server, host) = self.sessions.server(None).await?;
+        let host = self.browser.host()?;
+        let sessions = self.sessions.open(&host, Vec::from_iter(self.trace.clone()), None).await?;
+        let mut server = Server::new(host.clone(), move || sessions.describe())?;
+        if let Some(folder) = self.trace {
+            server.trace_to(folder)?;
+        }
         let listening = TcpListener::bind(&self.listen).await;
         let listener = listening.with_context(|| format!("cannot listen on {} (--listen)", self.listen))?;
         host.warm()?;

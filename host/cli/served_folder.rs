@@ -1,7 +1,6 @@
 //! `--serve DIR`: a folder as a site on loopback.
 
 use std::net::Ipv4Addr;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,6 +13,8 @@ use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tower_http::services::ServeFile;
 use url::Url;
+
+use crate::unix::file_identity;
 
 struct Folder {
     root: PathBuf,
@@ -60,8 +61,8 @@ impl Folder {
     fn locate(&self, url_path: &str) -> Option<PathBuf> {
         let index = if url_path.ends_with('/') { "index.html" } else { "" };
         let path = self.root_url.join(&format!(".{url_path}{index}")).ok()?.to_file_path().ok()?.canonicalize().ok()?;
-        let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-        let is_protected = |part| self.protected.iter().any(|protected| identity(protected) == identity(part));
+        let is_protected =
+            |part| self.protected.iter().any(|protected| file_identity(protected) == file_identity(part));
         (path.starts_with(&self.root) && !path.ancestors().any(is_protected)).then_some(path)
     }
 }

@@ -5,13 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::termios::{QueueSelector, tcflush};
 
 use crate::policy::printable;
+use crate::unix::stdin;
 use crate::{Answer, Approver, Question, async_trait};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Long enough for a person to see that the question they were answering is gone.
 const PAUSE_AFTER_WITHDRAWAL: Duration = Duration::from_millis(1500);
 
@@ -30,17 +28,6 @@ pub fn print(text: &str) {
 fn write(text: &str) {
     // With stderr closed there is nowhere left to complain.
     let _ = io::stderr().write_all(text.as_bytes());
-}
-
-/// Waits for a line on stdin, or its end. Dropping the future leaves nothing waiting to take the next line.
-pub async fn read_line() -> Option<String> {
-    let stdin = io::stdin();
-    while poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default())).unwrap_or(0) == 0 {
-        tokio::time::sleep(POLL_INTERVAL).await;
-    }
-    let mut line = [0; 256];
-    let length = rustix::io::read(&stdin, &mut line).ok().filter(|&length| length > 0)?;
-    Some(String::from_utf8_lossy(&line[..length]).into_owned())
 }
 
 /// Asks the person at the terminal.
@@ -62,12 +49,12 @@ impl Approver for Prompt {
         let always = question.site.as_ref().map_or("always".into(), |site| format!("always for {site}"));
         let answer = loop {
             // Keys that were typed before the question appeared do not answer it.
-            if tcflush(io::stdin(), QueueSelector::IFlush).is_err() {
+            if stdin::discard_typed().is_err() {
                 break Answer::No;
             }
             write(&format!("\ntabwarden: the script wants to\n  {}\n", question.action));
             write(&format!("Allow it? [y] once, [a] {always}, [n] no: "));
-            match read_line().await.unwrap_or_default().trim().to_lowercase().as_str() {
+            match stdin::read_line().await.unwrap_or_default().trim().to_lowercase().as_str() {
                 "y" | "yes" | "o" | "once" => break Answer::Once,
                 "a" | "always" => break Answer::Always,
                 "n" | "no" | "" => break Answer::No,

@@ -2,15 +2,16 @@
 //!
 //! The cache only saves time, so when it cannot be used the guest is simply compiled.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use wasmtime::Engine;
 use wasmtime::component::Component;
+
+use crate::unix::ensure_private_folder;
 
 const EXTENSION: &str = "compiled";
 const MAX_AGE: Duration = Duration::from_hours(30 * 24);
@@ -42,10 +43,7 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
 
 /// The cache's folder, if nobody but the user can write there.
 pub(crate) fn private_folder() -> Option<PathBuf> {
-    let folder = cache_folder()?;
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
-    let metadata = folder.metadata().ok()?;
-    (metadata.uid() == rustix::process::geteuid().as_raw() && metadata.mode() & 0o022 == 0).then_some(folder)
+    cache_folder().filter(|folder| ensure_private_folder(folder).is_ok())
 }
 
 fn load(engine: &Engine, entry: &Path) -> Option<Component> {

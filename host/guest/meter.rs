@@ -7,7 +7,6 @@ use std::task::Poll;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rustix::time::{ClockId, clock_gettime};
 use wasmtime::component::ResourceTableError;
 use wasmtime::{Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::I32Exit;
@@ -15,6 +14,7 @@ use wasmtime_wasi::I32Exit;
 use super::limit;
 use super::state::Guest;
 use crate::command::{Code, Error, Result};
+use crate::unix::thread_cpu_time;
 
 /// How long a guest computes before other tasks get the thread.
 const TICK: Duration = Duration::from_millis(5);
@@ -33,13 +33,12 @@ pub(super) fn store(engine: &Engine, guest: Guest) -> Store<Guest> {
 
 /// Runs `work` until it has used `allowed` of CPU time. Waiting costs nothing, nor does a busy machine.
 pub(super) async fn within_cpu<T>(allowed: Duration, work: impl Future<Output = T>) -> Result<T> {
-    let thread_time = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let mut work = pin!(work);
     let mut used = Duration::ZERO;
     poll_fn(|context| {
-        let before = thread_time();
+        let before = thread_cpu_time();
         let progress = work.as_mut().poll(context);
-        used += thread_time().saturating_sub(before);
+        used += thread_cpu_time().saturating_sub(before);
         if progress.is_pending() && used > allowed {
             return Poll::Ready(Err(limit(format!("the script is over its CPU limit of {allowed:?} (--cpu)"))));
         }

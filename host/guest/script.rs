@@ -20,6 +20,18 @@ const CORE_VERSION: &[u8] = &[1, 0, 0, 0];
 /// JavaScript, TypeScript or a WebAssembly component, to be run any number of times.
 ///
 /// It is linked or compiled once, on first use, and clones share that.
+///
+/// ```no_run
+/// use tabwarden::{Host, Limits, Script};
+///
+/// # #[tokio::main]
+/// # async fn main() -> tabwarden::Result<()> {
+/// let host = Host::builder().build()?;
+/// let unfinished = Script::javascript("export default async ({ page }) => {");
+/// assert!(host.prepare(&unfinished, &Limits::default()).await.is_err());
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Script(Arc<Source>);
 
@@ -77,7 +89,7 @@ impl Script {
         Self::new("the script".into(), bytes.into(), true).checked()
     }
 
-    /// The script that [`Script::as_bytes`] gave. It has left its folder, so it imports built-in modules only.
+    /// A component or a text, whichever `bytes` hold. It is in no folder, so it imports built-in modules only.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         if bytes.starts_with(WASM_MAGIC) {
             return Self::component(bytes);

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use reqwest::{Client, NoProxy, Proxy, StatusCode, redirect};
+use reqwest::{Client, NoProxy, Proxy, StatusCode};
 use serde_json::{Value, json};
 use url::{Host, Url};
 
 use super::{Model, brief, failure};
 use crate::command::{Code, Error, Result};
+use crate::http_client::{self, root_cause};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 const RETRIES: u32 = 3;
@@ -99,9 +100,8 @@ impl<'a> Chat<'a> {
 
     async fn send(&self, request: &Value) -> Result<Value, Setback> {
         let broken = |error: reqwest::Error| {
-            let error = error.without_url();
-            let cause = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source()).last();
-            let message = format!("the model cannot be reached (OPENAI_BASE_URL): {}", cause.unwrap_or(&error));
+            let message =
+                format!("the model cannot be reached (OPENAI_BASE_URL): {}", root_cause(&error.without_url()));
             Setback::Passing(failure(message), None)
         };
         let post = self.client.post(self.url.clone()).json(request);
@@ -167,21 +167,17 @@ fn backoff(retries: u32) -> Duration {
 }
 
 fn client(url: &Url, proxy: Option<&str>) -> reqwest::Result<Client> {
-    // This fails only if a provider is installed already, which serves as well.
-    #[expect(deprecated, reason = "the post-quantum provider needs a large C library to be built")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let is_local = match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         _ => url.host_str() == Some("localhost"),
     };
-    // A redirect would carry the page to a server that the user never named.
-    let builder = Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
+    let builder = http_client::builder(url).connect_timeout(CONNECT_TIMEOUT);
     let builder = match proxy.map(str::trim) {
         _ if is_local => builder.no_proxy(),
         Some("") => builder.no_proxy(),
         Some(proxy) => builder.proxy(Proxy::all(proxy)?.no_proxy(NoProxy::from_env())),
         None => builder,
     };
-    if url.scheme() == "https" { builder } else { builder.tls_certs_only([]) }.build()
+    builder.build()
 }

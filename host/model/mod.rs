@@ -21,7 +21,7 @@ pub struct Model {
     pub base_url: Option<String>,
     /// Sent to the endpoint as a bearer token.
     pub key: Option<String>,
-    /// An HTTP proxy in place of the environment's. An empty one means none.
+    /// An HTTP proxy in place of the host's. An empty one means none.
     pub proxy: Option<String>,
     /// The requests that one session may send, repeats included.
     pub max_calls: usize,

@@ -5,10 +5,11 @@ use std::net::SocketAddr;
 
 use parking_lot::Mutex;
 use reqwest::header::{CONTENT_LENGTH, HOST, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
-use reqwest::{Client, Method, Proxy, Response, redirect};
+use reqwest::{Client, Method, Proxy, Response};
 use url::{Position, Url};
 
 use crate::command::{Bytes, Code, Error, Fetched, Headers, Outcome, Result};
+use crate::http_client::{self, root_cause};
 
 const MAX_CLIENTS: usize = 32;
 
@@ -34,7 +35,7 @@ pub(crate) async fn send(
         let outcome = if error.is_connect() || error.is_builder() { Outcome::NotStarted } else { Outcome::Unknown };
         Error::new(Code::Network, format!("{method} {url} failed: {}", root_cause(&error))).with_outcome(outcome)
     };
-    let mut request = client(proxy, url.scheme() == "https").map_err(failed)?.request(verb, url.clone());
+    let mut request = client(proxy, url).map_err(failed)?.request(verb, url.clone());
     if let Some(body) = body {
         request = request.body(body);
     }
@@ -70,16 +71,13 @@ fn header_map(headers: &Headers, url: &Url) -> Result<HeaderMap> {
 }
 
 /// Recent clients are kept for their open connections, and because loading the system's certificates is slow.
-fn client(proxy: SocketAddr, secure: bool) -> reqwest::Result<Client> {
+fn client(proxy: SocketAddr, url: &Url) -> reqwest::Result<Client> {
     static RECENT: Mutex<VecDeque<((SocketAddr, bool), Client)>> = Mutex::new(VecDeque::new());
+    let secure = url.scheme() == "https";
     if let Some((_, client)) = RECENT.lock().iter().find(|(key, _)| *key == (proxy, secure)) {
         return Ok(client.clone());
     }
-    // This fails only if a provider is installed already, which serves as well.
-    #[expect(deprecated, reason = "the post-quantum provider needs a large C library to be built")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = Client::builder().proxy(Proxy::all(format!("socks5h://{proxy}"))?).redirect(redirect::Policy::none());
-    let client = if secure { builder } else { builder.tls_certs_only([]) }.build()?;
+    let client = http_client::builder(url).proxy(Proxy::all(format!("socks5h://{proxy}"))?).build()?;
     let mut recent = RECENT.lock();
     recent.push_front(((proxy, secure), client.clone()));
     recent.truncate(MAX_CLIENTS);
@@ -95,8 +93,4 @@ fn fetched(url: &Url, response: &Response, body: Vec<u8>) -> Fetched {
         headers: response.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect(),
         body: Bytes(body),
     }
-}
-
-fn root_cause<'a>(error: &'a (dyn std::error::Error + 'static)) -> &'a dyn std::error::Error {
-    error.source().map_or(error, root_cause)
 }

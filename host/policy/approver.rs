@@ -6,6 +6,20 @@ use super::Site;
 use crate::command::Effect;
 
 /// Decides what the policy leaves to the user. A session asks one question at a time, and its clocks stop meanwhile.
+///
+/// ```
+/// use tabwarden::command::Effect;
+/// use tabwarden::{Answer, Approver, Question, async_trait};
+///
+/// struct LookOnly;
+///
+/// #[async_trait]
+/// impl Approver for LookOnly {
+///     async fn approve(&self, question: &Question) -> Answer {
+///         if question.effect == Effect::Navigate { Answer::Once } else { Answer::No }
+///     }
+/// }
+/// ```
 #[async_trait]
 pub trait Approver: Send + Sync {
     /// Answers one question. The future is dropped if the action is cancelled first.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::Server;
+use super::bookmark::Bookmark;
 use super::journal::Journal;
 use super::mcp::Switchboard;
 use super::parts::head;
@@ -50,6 +51,7 @@ pub(super) struct Agent {
     pub session: Session,
     pub journal: Journal,
     pub switchboard: Switchboard,
+    pub bookmark: Bookmark,
     /// The ref of each index in the last `get_browser_state`.
     pub indexed: Mutex<Vec<String>>,
     host: Host,
@@ -65,7 +67,7 @@ impl Agent {
     pub fn new(server: &Server, company: Company) -> Result<Self> {
         let (log, switchboard) = (Arc::<Mutex<String>>::default(), Switchboard::default());
         let sink = log.clone();
-        let mut builder = (server.describe)(&server.host).log(move |_, text| sink.lock().extend([text, "\n"]));
+        let mut builder = server.session().log(move |_, text| sink.lock().extend([text, "\n"]));
         if company.has_user {
             builder = builder.approver(switchboard.clone());
         }
@@ -74,6 +76,7 @@ impl Agent {
             journal: Journal::new(session.events()),
             session,
             switchboard,
+            bookmark: Bookmark::default(),
             indexed: Mutex::default(),
             host: server.host.clone(),
             company,

@@ -63,7 +63,8 @@ impl Roster {
         if members.contains_key(&key) {
             return Err(Error::invalid("a task with that id is running already").note("close it, or use another id"));
         }
-        let lease = Lease::new(Agent::new(&self.server, company)?, self.take_place()?);
+        let place = self.take_place()?;
+        let lease = Lease::new(Agent::new(&self.server, company)?, place);
         members.insert(key, lease.0.clone());
         Ok(lease)
     }

@@ -66,6 +66,9 @@ impl Tool {
 
     /// Runs the operation, and adds what has happened in the browser since the last report.
     pub async fn call(&self, agent: &Agent, arguments: Arguments) -> Report {
+        if self.effect.is_external() {
+            agent.bookmark.forget();
+        }
         agent.journal.around(agent, self.effect, self.run(agent, arguments)).await
     }
 

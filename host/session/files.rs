@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -18,9 +17,12 @@ use super::ticket::Ticket;
 use super::warden;
 use crate::command::{Bytes, Code, Error, Outcome, Result, Upload};
 use crate::policy::{Policy, Ruling};
+use crate::unix::private_temporary_folder;
 
-/// Empty files use up a disk too.
+/// Empty files and folders use up a disk too.
 const BYTES_PER_FILE: u64 = 256;
+/// Each name in a path is looked up, with all those before it, while the script cannot be stopped.
+const MAX_DEPTH: usize = 32;
 
 pub(super) struct Files {
     readable: Vec<Folder>,
@@ -168,8 +170,7 @@ impl Files {
         if let Some(folder) = self.out.as_ref().or(self.scratch.get().map(|(folder, _)| folder)) {
             return Ok(folder);
         }
-        let private = fs::Permissions::from_mode(0o700);
-        let scratch = tempfile::Builder::new().prefix("tabwarden-downloads-").permissions(private).tempdir()?;
+        let scratch = private_temporary_folder(std::env::temp_dir(), "tabwarden-downloads-")?;
         let folder = Folder::open("the private folder", scratch.path(), scratch.path())?;
         Ok(&self.scratch.get_or_init(|| (folder, scratch)).0)
     }
@@ -202,12 +203,14 @@ impl Files {
             Some(other) if !other.is_file() => return Err(failed(io::Error::other("it is not a regular file"))),
             _ => {}
         }
-        let cost = if existing.is_some() { size } else { size.max(BYTES_PER_FILE) };
+        let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !dir.is_dir(folder);
+        let new_folders = entry.inside.ancestors().skip(1).take_while(is_missing).count() as u64;
+        let cost = if existing.is_some() { size } else { size.max(BYTES_PER_FILE) + new_folders * BYTES_PER_FILE };
         let within_limit = |written: u64| written.checked_add(cost).filter(|total| *total <= self.limit);
         if self.written.fetch_update(Ordering::Relaxed, Ordering::Relaxed, within_limit).is_err() {
             return Err(self.over_limit(&format!("writing {}", path.display())));
         }
-        if let Some(parent) = entry.inside.parent().filter(|parent| !dir.is_dir(parent)) {
+        if let Some(parent) = entry.inside.parent().filter(is_missing) {
             dir.create_dir_all(parent).map_err(failed)?;
         }
         let mut file = dir.open_with(&entry.inside, options).map_err(failed)?;
@@ -233,6 +236,10 @@ impl Files {
             let ruling = Ruling::deny("it is in no granted folder", Some(format!("{flag} {}", folder.display())));
             return Err(warden::denial(&ruling, &action()));
         };
+        if entry.inside.components().count() > MAX_DEPTH {
+            let message = format!("cannot {verb} a file that is over {MAX_DEPTH} levels deep in its granted folder");
+            return Err(Error::new(Code::Limit, message));
+        }
         let target = resolved(&entry.path());
         if !target.starts_with(&entry.folder.real) {
             return Err(denial(verb, path, "a link leads out of the granted folder"));

@@ -52,6 +52,20 @@ const MODEL_TIMEOUT: Duration = Duration::from_secs(300);
 type LogSink = Box<dyn Fn(&str, &str) + Send + Sync>;
 
 /// Contexts and tabs under one policy. Clones share them, and dropping the last closes them.
+///
+/// ```no_run
+/// use tabwarden::command::{Property, Target};
+/// use tabwarden::{Command, Reply, Session};
+///
+/// async fn print_headings(session: &Session) -> tabwarden::Result<()> {
+///     let Reply::Tabs(tabs) = session.execute(Command::Tabs).await? else { return Ok(()) };
+///     for tab in tabs {
+///         let read = Command::Get { target: Target::new(tab.id, "h1"), property: Property::InnerText };
+///         println!("{:?}", session.execute(read).await?);
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(Clone)]
 pub struct Session(Arc<Shared>);
 

@@ -1,7 +1,8 @@
 //! Paths and file names, as scripts and sites spell them.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{self, Component, Path, PathBuf};
+
+use crate::unix::file_identity;
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -29,8 +30,8 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
 
 /// Whether two paths lead to one file, by any kind of link, or would once it is made.
 pub(super) fn same_file(a: &Path, b: &Path) -> bool {
-    match (a.metadata(), b.metadata()) {
-        (Ok(a), Ok(b)) => (a.dev(), a.ino()) == (b.dev(), b.ino()),
+    match (file_identity(a), file_identity(b)) {
+        (Some(a), Some(b)) => a == b,
         // Some file systems ignore case.
         _ => resolved(a).as_os_str().eq_ignore_ascii_case(resolved(b)),
     }

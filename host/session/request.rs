@@ -1,6 +1,7 @@
 //! HTTP requests that a script sends itself, decided afresh at every hop.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::cookies;
@@ -129,10 +130,7 @@ impl Hop {
 fn take_login(url: &mut Url) -> Option<String> {
     let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
     let _ = (url.set_username(""), url.set_password(None));
-    // This is form decoding, for which `+` and `&` would otherwise be special.
-    let escaped = login.replace('+', "%2B").replace('&', "%26");
-    let (decoded, _) = url::form_urlencoded::parse(escaped.as_bytes()).next().filter(|_| login != ":")?;
-    Some(format!("Basic {}", BASE64_STANDARD.encode(&*decoded)))
+    (login != ":").then(|| format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(&login)))))
 }
 
 fn header<'a>(headers: &'a Headers, wanted: &str) -> Option<&'a str> {

@@ -1,8 +1,7 @@
 //! The audit log: JSON Lines, each written whole, in the order that things happened.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
@@ -16,6 +15,7 @@ use super::redact::Secrets;
 use super::replay::{Seed, Turn};
 use crate::command::{Bytes, Code, Command, Cookie, Effect, Error, Event, Reply, Result, StorageState};
 use crate::policy::{Policy, Ruling, Site};
+use crate::unix::create_private_file;
 
 pub(super) const VERSION: u32 = 1;
 pub(super) const MAX_BYTES: usize = 1 << 30;
@@ -106,7 +106,7 @@ impl Trace {
         if others.iter().any(|other| same_file(other, path)) {
             return Err(bad(&"the run uses that file for something else"));
         }
-        let file = create_private(path).map_err(|error| bad(&error))?;
+        let file = create_private_file(path).map_err(|error| bad(&error))?;
         let trace = Self {
             takes_pictures,
             last_picture: Mutex::default(),
@@ -178,12 +178,4 @@ impl Output {
             _ => Ok(()),
         }
     }
-}
-
-fn create_private(path: &Path) -> io::Result<File> {
-    let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(path)?;
-    if file.metadata()?.is_file() {
-        file.set_permissions(Permissions::from_mode(0o600))?;
-    }
-    Ok(file)
 }

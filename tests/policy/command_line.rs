@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use serde_json::json;
 
 use super::{attempts, shop};
-use crate::support::Run;
+use crate::support::{Run, install_program};
 
 #[test]
 fn input_goes_in_and_only_the_result_comes_out() {
@@ -106,4 +106,23 @@ fn help_and_completions_name_the_flags() {
         let run = Run::new(args).finish();
         assert!(run.assert_status(0).stdout.contains("--allow-read"), "{run}");
     }
+}
+
+#[test]
+fn a_subcommand_refuses_the_flags_that_it_would_ignore() {
+    for command in ["login example.com --save-state login.json --model any", "doctor --max-model-calls 1"] {
+        Run::new(command.split(' ')).finish().assert_status(2).assert_stderr("unexpected argument");
+    }
+}
+
+#[test]
+fn the_browser_finds_only_openers_that_do_nothing() {
+    let programs = tempfile::tempdir().unwrap();
+    let browser = "#!/bin/sh\nxdg-open mailto: && xdg-email mailto: && echo 'both did nothing' >&2";
+    let opener = "#!/bin/sh\nexit 1";
+    for (name, text) in [("browser", browser), ("xdg-open", opener), ("xdg-email", opener)] {
+        install_program(&programs.path().join(name), text);
+    }
+    let run = Run::body("await page.title();").browser(programs.path().join("browser")).env("PATH", programs.path());
+    run.finish().assert_status(5).assert_stderr("both did nothing");
 }

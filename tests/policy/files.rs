@@ -140,6 +140,14 @@ fn writing_and_logging_stop_at_their_limits() {
     run.assert_status(4).assert_stderr("--max-files");
     assert_eq!(fs::read_dir(run.folder().join("out")).unwrap().count(), 2);
 
+    let run =
+        attempts("await writeFile('out/a/b/c/d/empty', '');").args(["--out", "out", "--max-files", "1KiB"]).finish();
+    run.assert_status(4).assert_stderr("--max-files");
+    assert_eq!(fs::read_dir(run.folder().join("out")).unwrap().count(), 0, "folders count too");
+
+    let run = attempts("await readFile('deep/'.repeat(100_000));").args(["--dir", "."]).finish();
+    run.assert_status(4).assert_stderr("over 32 levels deep");
+
     let run = attempts("for (;;) console.log('');").args(["--max-log", "1KiB"]).finish();
     assert!(run.assert_status(4).assert_stderr("--max-log").stderr.len() < 2048);
 }

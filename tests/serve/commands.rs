@@ -145,3 +145,25 @@ fn each_run_has_a_fresh_context() {
     assert_eq!((status, &denied["data"]["errorCode"]), (200, &json!("denied")));
     assert_eq!(server.tasks_in_use(), 0);
 }
+
+#[test]
+fn the_parts_of_a_long_read_fit_together_though_the_page_changes() {
+    let page = "<p id=long></p><script>
+        let turn = 0;
+        const write = () => { long.textContent = `turn-${turn++} `.repeat(20_000); };
+        write();
+        setInterval(write, 20);
+    </script>";
+    let site = Site::pages(&[("/", page)]);
+    let server = Http::start(&["--allow", &site.host()]);
+    let task = server.new_task();
+    server.ok(&task, "navigate", json!({ "url": site.url("/") }));
+    for method in ["browser_get_text", "extract_structured_data"] {
+        let first = server.ok(&task, method, json!({}));
+        let turn = first["text"].as_str().unwrap().split(' ').next().unwrap();
+        let changed = json!({ "selector": format!("text={turn} {turn}"), "state": "detached" });
+        server.ok(&task, "browser_wait_for", changed);
+        let second = server.ok(&task, method, json!({ "offset": first["nextOffset"] }));
+        assert_has(&second["text"], &format!(" {turn} "));
+    }
+}

@@ -158,3 +158,20 @@ fn the_first_signal_lets_a_run_finish_and_the_second_does_not() {
         assert!(!finished.to_string().contains(TOKEN), "{finished}");
     }
 }
+
+#[test]
+fn each_session_has_a_trace_that_no_script_can_reach() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, traces) = (folder.path().to_str().unwrap(), folder.path().join("traces"));
+    let server = Http::start(&["--dir", root, "--trace", traces.to_str().unwrap()]);
+    server.ok(&server.new_task(), "list_frames", json!({}));
+    let files = || std::fs::read_dir(&traces).unwrap().map(|entry| entry.unwrap().path());
+    let holding = |text| Vec::from_iter(files().filter(|file| std::fs::read_to_string(file).unwrap().contains(text)));
+    let [of_task] = &holding(r#""op":"frames""#)[..] else { panic!("expected one trace of the task") };
+
+    let script = "import { readFile } from 'node:fs/promises'; export default ({ input }) => readFile(input);";
+    let (_, refused) = server.post("/run", &json!({ "script": script, "input": of_task }));
+    assert_eq!(refused["data"]["errorCode"], "denied", "{refused}");
+    let of_script = holding(r#""op":"read-file""#);
+    assert!(of_script.len() == 1 && of_script[0] != *of_task, "{of_script:?}");
+}

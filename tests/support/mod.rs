@@ -11,6 +11,7 @@ pub use run::{Finished, Run, Running, cache_dir};
 pub use site::Site;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// How long a test waits before it calls something a hang. Generous, since the machine may be loaded.
@@ -37,4 +38,12 @@ fn poll<T>(mut check: impl FnMut() -> Option<T>) -> Option<T> {
         std::thread::sleep(Duration::from_millis(10));
     }
     None
+}
+
+/// Writes an executable script.
+pub fn install_program(path: &Path, text: &str) {
+    let source = path.with_added_extension("source");
+    std::fs::write(&source, text).unwrap();
+    // Were it written from here, another test's fork could hold it open, and running it would fail as busy.
+    assert!(Command::new("install").arg(source).arg(path).status().unwrap().success());
 }

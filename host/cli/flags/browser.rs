@@ -7,38 +7,50 @@ use anyhow::Result;
 use clap::Args;
 
 use super::model::ModelFlags;
-use crate::{Host, Model};
+use crate::{Host, HostBuilder};
 
 #[derive(Args)]
 #[command(next_help_heading = "Browser")]
 pub struct BrowserFlags {
-    /// The Chromium, Chrome or Edge to run [default: $TABWARDEN_BROWSER, else found]
-    #[arg(long, value_name = "PATH")]
-    browser: Option<PathBuf>,
     /// Show the browser's window
     #[arg(long)]
-    pub headed: bool,
-    /// Turn off the browser's own sandbox
-    #[arg(long)]
-    pub no_sandbox: bool,
-    /// An HTTP proxy to go through, as http://user:password@host:port [default: $HTTPS_PROXY]
-    #[arg(long, value_name = "URL")]
-    proxy: Option<String>,
+    headed: bool,
+    #[command(flatten)]
+    launch: LaunchFlags,
     #[command(flatten)]
     model: ModelFlags,
 }
 
 impl BrowserFlags {
     pub fn host(&self) -> Result<OwnedHost> {
-        let model = Model { proxy: self.proxy.clone(), ..self.model.to_model() };
-        let mut builder = Host::builder().model(model).headed(self.headed).no_sandbox(self.no_sandbox);
+        self.launch.host(Host::builder().headed(self.headed).model(self.model.to_model()))
+    }
+}
+
+/// The part that also bears on subcommands that call no model.
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct LaunchFlags {
+    /// The Chromium, Chrome or Edge to run [default: $TABWARDEN_BROWSER, else found]
+    #[arg(long, value_name = "PATH")]
+    browser: Option<PathBuf>,
+    /// Turn off the browser's own sandbox
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// An HTTP proxy to go through, as http://user:password@host:port [default: $HTTPS_PROXY]
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+}
+
+impl LaunchFlags {
+    pub fn host(&self, mut builder: HostBuilder) -> Result<OwnedHost> {
         if let Some(path) = &self.browser {
             builder = builder.browser(path);
         }
         if let Some(url) = &self.proxy {
             builder = builder.proxy(url);
         }
-        Ok(OwnedHost(builder.build()?))
+        Ok(OwnedHost(builder.no_sandbox(self.no_sandbox).build()?))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The way of a row's files: from a private folder on its worker, through the object store, to the submitter's.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,11 +10,11 @@ use super::messages::WrittenFile;
 use super::store::Queue;
 use crate::cli::batch::print;
 use crate::command::{Bytes, Code};
+use crate::unix::private_temporary_folder;
 use crate::{Command, Error, Host, Limits, Policy, Session, SessionBuilder};
 
 pub(super) fn private_folder(inside: &Path) -> Result<TempDir> {
-    let folder = tempfile::Builder::new().prefix("row-").permissions(Permissions::from_mode(0o700)).tempdir_in(inside);
-    folder.with_context(|| format!("cannot use --out {}", inside.display()))
+    private_temporary_folder(inside, "row-").with_context(|| format!("cannot use --out {}", inside.display()))
 }
 
 /// Stores every file in `root`, as objects whose names start with `prefix`.

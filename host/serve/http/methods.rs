@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::command::{
-    Action, Code, Command, Effect, Error, Excerpt, Link, PointerOptions, Property, Range, Result, SnapshotOptions,
-    Target,
+    Action, Code, Command, Effect, Error, Excerpt, Link, PointerOptions, Property, Range, Reply, Result,
+    SnapshotOptions, Target,
 };
 use crate::serve::agent::{Agent, payload};
 use crate::serve::parts::head;
@@ -51,14 +51,17 @@ impl Operation for ExtractStructuredData {
     async fn run(self, agent: &Agent) -> Result<Report> {
         let target = Target::page(agent.tab().await?);
         let get = Command::Get { target: target.clone(), property: Property::InnerText };
-        let whole = payload!(Text, agent.execute(get).await?).unwrap_or_default();
-        let part = Excerpt::of(whole, Range { offset: self.offset, limit: Some(TEXT_LIMIT) });
-        let report = Report::new("Read the page.")
-            .with("query", self.query)
-            .quoting("text", part.text)
-            .with("truncated", part.next_offset.is_some())
-            .with("length", part.length)
-            .with("nextOffset", part.next_offset);
+        let cut = |whole: &Reply| {
+            let whole = payload!(Text, whole).clone().unwrap_or_default();
+            let part = Excerpt::of(whole, Range { offset: self.offset, limit: Some(TEXT_LIMIT) });
+            Ok(Report::new("Read the page.")
+                .with("query", self.query)
+                .quoting("text", part.text)
+                .with("truncated", part.next_offset.is_some())
+                .with("length", part.length)
+                .with("nextOffset", part.next_offset))
+        };
+        let report = agent.read_part(get, self.offset, cut).await?;
         if !self.extract_links {
             return Ok(report);
         }

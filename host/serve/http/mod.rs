@@ -65,9 +65,6 @@ pub(super) async fn serve(
     stop: impl Future<Output = ()>,
 ) -> Result<()> {
     let failed = |error| Error::new(Code::Network, format!("cannot serve HTTP: {error}"));
-    if options.token.trim().is_empty() {
-        return Err(Error::invalid("the token is empty"));
-    }
     let host = server.host.clone();
     host.reserve_port(listener.local_addr().map_err(failed)?.port());
     let (idle_timeout, front) = (options.idle_timeout, Arc::new(Front::new(server, options)));

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::target::{Element, filled, name_of};
-use crate::command::{Command, Effect, Error, Property, Range, Result, SnapshotOptions, State, Table, Target};
+use crate::command::{
+    Command, Effect, Error, Excerpt, Property, Range, Reply, Result, SnapshotOptions, State, Table, Target,
+};
 use crate::serve::agent::{Agent, payload};
 use crate::serve::parts::{OUTLINE_LIMIT, TEXT_LIMIT, fitting, head, whole_lines, with_part, with_rest};
 use crate::serve::report::Report;
@@ -164,28 +166,33 @@ impl Operation for Extract {
 impl Format {
     async fn read(self, agent: &Agent, target: Target, offset: u32) -> Result<Report> {
         let report = Report::new(format!("Read {}.", name_of(&target)));
-        let range = Range { offset, limit: Some(TEXT_LIMIT) };
+        let read = match self {
+            Format::Markdown => Command::Markdown { target, range: Range::default() },
+            Format::Text => Command::Text { target, range: Range::default() },
+            Format::Links => Command::Links { target },
+            Format::Tables => Command::Tables { target },
+            Format::Form => Command::Form { target, include_hidden: false },
+        };
+        agent.read_part(read, offset, |whole| self.cut(report, whole, offset)).await
+    }
+
+    fn cut(self, report: Report, whole: &Reply, offset: u32) -> Result<Report> {
+        let part_of = |whole: &Excerpt| Excerpt::of(whole.text.clone(), Range { offset, limit: Some(TEXT_LIMIT) });
         Ok(match self {
-            Format::Markdown => {
-                let markdown = payload!(Excerpt, agent.execute(Command::Markdown { target, range }).await?);
-                with_part(report, "markdown", whole_lines(markdown))
-            }
-            Format::Text => {
-                with_part(report, "text", payload!(Excerpt, agent.execute(Command::Text { target, range }).await?))
-            }
+            Format::Markdown => with_part(report, "markdown", whole_lines(part_of(payload!(Excerpt, whole)))),
+            Format::Text => with_part(report, "text", part_of(payload!(Excerpt, whole))),
             Format::Links => {
-                let (links, rest) = fitting(payload!(Links, agent.execute(Command::Links { target }).await?), offset);
+                let (links, rest) = fitting(payload!(Links, whole), offset);
                 with_rest(report.quoting("links", links), rest)
             }
             Format::Tables => {
-                let (tables, rest) =
-                    rows_from(&payload!(Tables, agent.execute(Command::Tables { target }).await?), offset);
+                let (tables, rest) = rows_from(payload!(Tables, whole), offset);
                 with_rest(report.quoting("tables", tables), rest)
             }
             Format::Form => {
-                let form = payload!(Form, agent.execute(Command::Form { target, include_hidden: false }).await?);
-                let (fields, rest) = fitting(form.fields, offset);
-                with_rest(report.quoting("fields", fields).quoting("errors", form.errors), rest)
+                let form = payload!(Form, whole);
+                let (fields, rest) = fitting(&form.fields, offset);
+                with_rest(report.quoting("fields", fields).quoting("errors", &form.errors), rest)
             }
         })
     }
