@@ -1,12 +1,13 @@
 //! The progress bar, and all that must get past it on the way to the terminal.
 
+use std::fmt::Write;
 use std::sync::LazyLock;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::cli::terminal;
 
-const TEMPLATE: &str = "{wide_bar} {pos}/{len} rows, {rate}/s, {eta} left{msg}";
+const TEMPLATE: &str = "{wide_bar} {pos}/{len} rows{pace}{msg}";
 
 /// It shows only at a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
@@ -25,11 +26,20 @@ fn show() {
 
 /// Redraws what is on the terminal with `template`, and draws to `target` from then on.
 fn draw(template: &str, target: ProgressDrawTarget) {
-    let rate = |state: &ProgressState, to: &mut dyn std::fmt::Write| _ = write!(to, "{:.1}", state.per_sec());
-    BAR.set_style(ProgressStyle::with_template(template).expect("the template is well formed").with_key("rate", rate));
+    BAR.set_style(ProgressStyle::with_template(template).expect("the template is well formed").with_key("pace", pace));
     BAR.force_draw();
     BAR.set_draw_target(target);
     BAR.force_draw();
+}
+
+/// The rate and the time left, once a row has ended to tell them by.
+fn pace(state: &ProgressState, to: &mut dyn Write) {
+    let (rate, left) = (state.per_sec(), HumanDuration(state.eta()));
+    let _ = match rate {
+        1.0.. => write!(to, ", {rate:.1}/s, {left:#} left"),
+        _ if rate > 0.0 => write!(to, ", {:.1}/m, {left:#} left", rate * 60.0),
+        _ => Ok(()),
+    };
 }
 
 pub fn advance(not_done: u64) {
