@@ -2,6 +2,7 @@
 
 mod batches;
 mod cases;
+mod docs;
 mod driver;
 mod guests;
 mod javascript;

@@ -2,4 +2,3 @@
 
 mod demo;
 mod pages;
-mod readme;
