@@ -3,6 +3,8 @@
 
 TSCONFIGS := $(shell find . \( -name node_modules -o -name target \) -prune -o -name tsconfig.json -print)
 SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh benches/apps/*.sh benches/apps/*/*.sh guest-examples/*/*.sh)
+# Without these, crates under Wasmtime would have other features than in the full build, and all would be checked again.
+SAME_DEPENDENCIES := anyhow/default,async-nats/jetstream,axum/json,tower-http/fs
 RUFF := target/python/bin/ruff
 
 # A script shops in the bundled example shop, and is refused one step.
@@ -14,6 +16,7 @@ test: lint
 	@scripts/setup.sh test-browsers test-tools
 	@scripts/guest-toolchains.sh rust python c
 	cargo test --locked --no-fail-fast
+	cargo run --locked --example embed | grep '"user":"buyer","value":"Paid"'
 
 lint:
 	@scripts/setup.sh rust node shellcheck python
@@ -25,6 +28,9 @@ lint:
 	$(RUFF) check
 	scripts/lint-guests.sh
 	cargo clippy --locked --all-targets -- --deny warnings
+	for features in '' cli serve; do \
+		cargo clippy --locked --lib --no-default-features --features "$$features,$(SAME_DEPENDENCIES)" -- --deny warnings || exit; \
+	done
 
 format:
 	@scripts/setup.sh rust node python

@@ -16,6 +16,7 @@
     not(all(feature = "serve", feature = "queue")),
     allow(
         dead_code,
+        unused_imports,
         reason = "the program uses more of the library than embedders do; the full build finds what is dead"
     )
 )]

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::batch::{Batch, LocalFlags, RowFlags};
 use super::flags::{BrowserFlags, SessionFlags, Sessions, TraceFlags, read_text};
 use super::terminal::{self, Prompt};
+use crate::unix::file_identity;
 use crate::{Host, Policy, Script, Site};
 
 const EXAMPLES: &str = "\
@@ -81,7 +82,7 @@ impl Run {
         input: Option<Value>,
     ) -> Result<()> {
         self.save_policy.as_deref().map(check_policy_destination).transpose()?;
-        let is_script = |path: &PathBuf| path.canonicalize().ok() == self.script.canonicalize().ok() && path.exists();
+        let is_script = |path: &PathBuf| file_identity(path) == file_identity(&self.script);
         ensure!(!self.traces.trace.as_ref().is_some_and(is_script), "cannot write the trace over the script");
         let mut builder =
             self.traces.apply_at(sessions.describe(), Path::to_path_buf).log(|_, text| terminal::print(text));

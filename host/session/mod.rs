@@ -37,7 +37,6 @@ pub(crate) use replay::{Dial, Readings, Replay, Seed, Turn, Wake};
 use state::Logins;
 use ticket::Ticket;
 use trace::Line;
-#[cfg(feature = "cli")]
 pub(crate) use trace_reader::read_trace;
 use warden::Warden;
 

@@ -3,7 +3,7 @@
 //! Where a secret has its own place in a command or reply, that place is blanked. The secret is also
 //! remembered, and struck from any later text that repeats it, such as a URL, a log line or a result.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -18,6 +18,7 @@ pub(super) const REDACTED: &str = "[redacted]";
 /// Striking anything shorter would garble ordinary text, and so give it away.
 const SHORTEST_PASSWORD: usize = 4;
 const SHORTEST_TOKEN: usize = 6;
+/// Of passwords, and of other secrets. Each text in the trace is searched for every one.
 const MAX_SECRETS: usize = 1024;
 /// Keys whose values are the trace's own words.
 const OWN_WORDS: [&str; 9] = ["type", "woken", "op", "kind", "event", "effect", "decision", "code", "outcome"];
@@ -93,28 +94,37 @@ fn blank_state(state: &mut StorageState) {
     }
 }
 
-/// The secrets seen so far, in each spelling.
+/// The secrets seen most lately, in each spelling.
 #[derive(Default)]
 pub(super) struct Secrets {
-    passwords: BTreeSet<String>,
-    tokens: BTreeSet<String>,
+    passwords: VecDeque<String>,
+    tokens: VecDeque<String>,
+}
+
+/// The oldest makes room, since a site that renews its token at each request would otherwise outlast the list.
+fn remember(known: &mut VecDeque<String>, secret: String) {
+    known.retain(|other| *other != secret);
+    known.push_front(secret);
+    known.truncate(MAX_SECRETS);
 }
 
 impl Secrets {
     pub fn learn_password(&mut self, password: &str) {
         // A line feed at the end of typed text is the Enter key.
         let password = password.trim_end_matches('\n');
-        if password.chars().count() >= SHORTEST_PASSWORD && self.passwords.len() < MAX_SECRETS {
+        if password.chars().count() >= SHORTEST_PASSWORD {
             let in_form: String = byte_serialize(password.as_bytes()).collect();
             let in_json = Value::from(password).to_string();
             let in_json = in_json[1..in_json.len() - 1].to_owned();
-            self.passwords.extend([password.to_owned(), in_form.replace('+', "%20"), in_form, in_json]);
+            for spelling in [password.to_owned(), in_form.replace('+', "%20"), in_form, in_json] {
+                remember(&mut self.passwords, spelling);
+            }
         }
     }
 
     fn learn_token(&mut self, token: &str) {
-        if token.len() >= SHORTEST_TOKEN && self.tokens.len() < MAX_SECRETS {
-            self.tokens.insert(token.to_owned());
+        if token.len() >= SHORTEST_TOKEN {
+            remember(&mut self.tokens, token.to_owned());
         }
     }
 
@@ -126,8 +136,8 @@ impl Secrets {
     }
 
     pub fn learn_state(&mut self, state: &StorageState) {
-        self.learn_cookies(&state.cookies);
         state.origins.iter().flat_map(|origin| &origin.local_storage).for_each(|item| self.learn_token(&item.value));
+        self.learn_cookies(&state.cookies);
     }
 
     /// Learns and blanks the secrets in `reply`. With `is_secret`, it is a password or a file.
@@ -219,4 +229,21 @@ impl Secrets {
 /// Tells the trace's own words from a script's data under a key of the same name.
 fn is_own_word(text: &str) -> bool {
     text.len() <= "grant-permissions".len() && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cookie_that_is_renewed_without_end_is_still_struck_and_so_is_one_that_stays() {
+        let cookie = |value: String| Cookie { value, ..Cookie::default() };
+        let mut secrets = Secrets::default();
+        for turn in 0..=2 * MAX_SECRETS {
+            secrets.learn_cookies(&[cookie("lasting".into()), cookie(format!("renewed-{turn}"))]);
+        }
+        let mut line = Value::from(format!("lasting; renewed-{}", 2 * MAX_SECRETS));
+        secrets.scrub_line(&mut line);
+        assert_eq!(line, "[redacted]; [redacted]");
+    }
 }

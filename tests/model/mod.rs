@@ -102,3 +102,12 @@ fn a_script_needs_the_grant_and_keeps_to_the_cap() {
     assert!(file("policy.toml").contains("allow-model = true"));
     assert!(file("trace.jsonl").contains(r#""effect":"model""#) && !file("trace.jsonl").contains(KEY));
 }
+
+#[test]
+fn the_model_is_called_through_the_hosts_proxy() {
+    let (site, proxy, direct) = (Site::pages(&[("/", TEA)]), Mock::new(|_| answer(PRICE)), Site::pages(&[]));
+    let base = direct.url("/v1").replace("127.0.0.1", "model.localhost");
+    let run = extract(&proxy, &site.url("/")).env("OPENAI_BASE_URL", base).args(["--proxy", &proxy.0.url("")]);
+    assert_eq!(run.finish().value()["value"], json!({ "price": 12 }));
+    direct.assert_untouched();
+}

@@ -5,13 +5,14 @@ mod page;
 mod story;
 mod wording;
 
-use std::fs;
-use std::path::{self, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use story::Story;
-use tempfile::NamedTempFile;
+
+use crate::unix::{create_private_file, file_identity};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,21 +33,11 @@ pub struct Report {
 impl Report {
     pub async fn execute(self) -> Result<()> {
         let story = Story::read(&self.trace)?;
-        let is_trace = self.output.canonicalize().ok() == self.trace.canonicalize().ok() && self.output.exists();
-        ensure!(!is_trace, "cannot write the report over its trace");
+        ensure!(file_identity(&self.output) != file_identity(&self.trace), "cannot write the report over its trace");
         let name = self.trace.file_name().unwrap_or_default().to_string_lossy();
-        self.save(&page::render(&name, &story))
-            .with_context(|| format!("cannot write the report {}", self.output.display()))
-    }
-
-    /// The page shows what the trace holds, so it is as private: a temporary file has mode 0600.
-    fn save(&self, page: &str) -> Result<()> {
-        if self.output.metadata().is_ok_and(|existing| !existing.is_file()) || self.output.is_symlink() {
-            return Ok(fs::write(&self.output, page)?);
-        }
-        let file = NamedTempFile::new_in(path::absolute(&self.output)?.parent().context("it is no file")?)?;
-        fs::write(&file, page)?;
-        file.persist(&self.output)?;
-        Ok(())
+        let page = page::render(&name, &story);
+        // The page shows what the trace holds, so it is as private.
+        let written = create_private_file(&self.output).and_then(|mut file| file.write_all(page.as_bytes()));
+        written.with_context(|| format!("cannot write the report {}", self.output.display()))
     }
 }

@@ -1,14 +1,14 @@
 //! Pictures of what a test's page showed when it failed.
 
-use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 use tokio::sync::OnceCell;
 
 use crate::command::{ScreenshotOptions, Target};
+use crate::unix::private_temporary_folder;
 use crate::{Command, Reply, Session};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -22,10 +22,7 @@ impl Screenshots {
     pub async fn keep(&self, out: Option<&Path>, slug: &str, image: &[u8]) -> io::Result<PathBuf> {
         let make_folder = async || match out {
             Some(out) => fs::create_dir_all(out).map(|()| out.to_owned()),
-            None => {
-                let private = Permissions::from_mode(0o700);
-                Ok(tempfile::Builder::new().prefix("tabwarden-test-").permissions(private).tempdir()?.keep())
-            }
+            None => Ok(private_temporary_folder(env::temp_dir(), "tabwarden-test-")?.keep()),
         };
         let folder = self.0.get_or_try_init(make_folder).await?;
         let mut file = tempfile::Builder::new().prefix(&format!("{slug}-")).suffix(".png").tempfile_in(folder)?;
