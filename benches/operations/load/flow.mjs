@@ -1,4 +1,0 @@
-export default async ({ page, input }) => {
-  await page.goto(input.base);
-  return page.title();
-};
