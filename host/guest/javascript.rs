@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use wasmtime::component::{InstancePre, Linker};
-use wasmtime::{Store, Trap};
+use wasmtime::component::{Component, InstancePre, Linker};
+use wasmtime::{Engine, Store, Trap};
 
 use super::folder::Folder;
 use super::link::{self, Failure, Job};
 use super::state::Guest;
-use super::{Entry, Script, limit, script};
+use super::{Entry, Script, cache, limit, script};
 use crate::command::{Error, Result};
 use crate::limits::Limits;
 
-pub(super) const RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runner.wasm"));
-pub(super) const RUNNER_DIGEST: &str = env!("RUNNER_DIGEST");
+/// Machine code, or WebAssembly if it was built on another kind of processor.
+static RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runner"));
 
 /// Linking takes many times a source's size in memory, so sources get this share of the guest's.
 const MEMORY_PER_SOURCE_BYTE: usize = 32;
@@ -34,6 +34,14 @@ const BUILT_IN_NODE: [&str; 11] = [
     "url",
     "util",
 ];
+
+pub(super) fn runner(engine: &Engine) -> wasmtime::Result<Component> {
+    if Engine::detect_precompiled(RUNNER).is_none() {
+        return cache::compile(engine, RUNNER);
+    }
+    // SAFETY: these bytes are part of the program, and the build script had Wasmtime make them.
+    unsafe { Component::deserialize(engine, RUNNER) }
+}
 
 /// A script's modules, linked.
 pub(super) struct Program {

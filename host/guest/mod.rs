@@ -2,6 +2,7 @@
 
 mod bindings;
 mod cache;
+mod config;
 mod folder;
 mod glue;
 mod imports;
@@ -19,8 +20,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use tokio::sync::OnceCell;
+use wasmtime::Store;
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
-use wasmtime::{Config, Store};
 use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
 
 pub(crate) use cache::{cache_folder, private_folder};
@@ -34,10 +35,6 @@ use bindings::ScriptPre;
 use javascript::Program;
 use meter::Ticker;
 use state::Guest;
-
-const WASM_STACK_BYTES: usize = 4 << 20;
-/// Room on a guest's stack for the host functions that it calls.
-const HOST_STACK_BYTES: usize = 2 << 20;
 
 /// Compiles and runs guests. Clones share what has been compiled.
 #[derive(Clone)]
@@ -81,14 +78,7 @@ impl Entry<'_> {
 impl Engine {
     /// Makes an engine. It compiles nothing yet.
     pub fn new() -> Result<Self> {
-        let mut config = Config::new();
-        config
-            .epoch_interruption(true)
-            .wasm_component_model_async(true)
-            .wasm_backtrace_max_frames(None)
-            .max_wasm_stack(WASM_STACK_BYTES)
-            .async_stack_size(WASM_STACK_BYTES + HOST_STACK_BYTES);
-        let wasmtime = wasmtime::Engine::new(&config)
+        let wasmtime = wasmtime::Engine::new(&config::config())
             .map_err(|error| Error::invalid(format!("WebAssembly cannot run on this machine: {error:#}")))?;
         let ticker = Ticker::new(wasmtime.clone());
         Ok(Self(Arc::new(Shared { wasmtime, linker: OnceLock::new(), runner: OnceCell::new(), ticker })))
@@ -146,7 +136,7 @@ impl Engine {
         let prepared = if script.is_component() {
             Prepared::Component(Arc::new(blocking(move || engine.compile(&script)).await?))
         } else {
-            let runner = self.0.runner.get_or_try_init(|| blocking(move || engine.compile_runner()));
+            let runner = self.0.runner.get_or_try_init(|| blocking(move || engine.load_runner()));
             let (program, runner) = tokio::try_join!(blocking(move || Program::link(&script, &limits)), runner)?;
             Prepared::JavaScript { runner: runner.clone(), program: Arc::new(program) }
         };
@@ -159,14 +149,14 @@ impl Engine {
                 Error::invalid(format!("{} {problem}", script.name())).note(format!("{error:#}"))
             }
         };
-        let component = cache::compile(&self.0.wasmtime, &script.hash(), script.as_bytes())
+        let component = cache::compile(&self.0.wasmtime, script.as_bytes())
             .map_err(refuse("is not a valid WebAssembly component"))?;
         let linked = self.link(&component).map_err(refuse("imports something that tabwarden does not offer"))?;
         ScriptPre::new(linked).map_err(refuse("does not export `run`, as the world `tabwarden:browser/script` does"))
     }
 
-    fn compile_runner(&self) -> Result<InstancePre<Guest>> {
-        cache::compile(&self.0.wasmtime, javascript::RUNNER_DIGEST, javascript::RUNNER)
+    fn load_runner(&self) -> Result<InstancePre<Guest>> {
+        javascript::runner(&self.0.wasmtime)
             .and_then(|runner| self.link(&runner))
             .map_err(|error| Error::invalid(format!("the JavaScript runner cannot be loaded: {error:#}")))
     }

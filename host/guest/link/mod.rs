@@ -6,8 +6,8 @@
 mod aliases;
 mod calls;
 mod emit;
-mod graph;
-mod module;
+pub mod graph;
+pub mod module;
 mod nesting;
 mod resolve;
 mod syntax;
