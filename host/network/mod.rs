@@ -3,6 +3,7 @@
 //! Each browser context gets a SOCKS5 proxy of its own. For every connection the proxy asks the
 //! [`Rules`] about the name, then resolves it, judges the addresses, and connects to one that passed.
 
+mod acks;
 mod address;
 mod forward;
 mod proxy;

@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
+use super::acks::Acknowledging;
 use super::address::Endpoint;
 use super::forward::forward;
 use super::route::Link;
@@ -116,6 +117,8 @@ impl Shared {
     async fn relay(&self, client: &mut TcpStream, to: &Endpoint, link: Link) -> io::Result<()> {
         match link {
             Link::Tunnel(mut server) => {
+                let (from_server, to_server) = server.split();
+                let mut server = tokio::io::join(Acknowledging(from_server), to_server);
                 copy_bidirectional_with_sizes(client, &mut server, UPLOAD_BUFFER, DOWNLOAD_BUFFER).await.map(drop)
             }
             Link::Forward { mut stream, upstream, refusal } => {
