@@ -17,6 +17,11 @@ use std::time::Duration;
 
 const DEFAULT_VIEWPORT: Size = Size { width: 1280, height: 720 };
 
+/// The unseen window has nothing to do with the viewport, and pages that lay out by its size would go wrong.
+/// The protocol can emulate the screen's size, but not the window's.
+const WINDOW_FITS_SCREEN: &str = "((screen) => Object.defineProperties(window, {
+    outerWidth: { get: () => screen.width }, outerHeight: { get: () => screen.height } }))(screen)";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Attached {
@@ -75,6 +80,7 @@ impl Shared {
             frames: vec![Frame::new(self.ids.other(), info.target_id, None, link.clone(), site)],
             viewport: context.options.viewport.unwrap_or(DEFAULT_VIEWPORT),
             init_scripts: Vec::new(),
+            is_bare: is_own,
             crashed: false,
             dialog: None,
             hands: Arc::default(),
@@ -113,12 +119,8 @@ impl Shared {
             name: world::BINDING.into(),
             execution_context_name: Some(world::NAME.into()),
         });
-        link.send(page::AddScriptToEvaluateOnNewDocumentParams {
-            source: world::installer(self.browser.headed, self.gate.has_clipboard()),
-            world_name: Some(world::NAME.into()),
-            include_command_line_api: None,
-            run_immediately: Some(true),
-        });
+        self.own_scripts(!tab.is_bare).for_each(|script| link.send(script));
+
         for script in context.init_scripts.iter().chain(&tab.init_scripts) {
             link.send(page::AddScriptToEvaluateOnNewDocumentParams::new(&**script));
         }
@@ -127,6 +129,31 @@ impl Shared {
         }
         contexts::emulate(link, &context.options);
         link.send(runtime::RunIfWaitingForDebuggerParams::default());
+    }
+
+    /// What runs at the start of each later document, and with `at_once` in the present ones.
+    fn own_scripts(&self, at_once: bool) -> impl Iterator<Item = page::AddScriptToEvaluateOnNewDocumentParams> {
+        let script = |source: String, world: Option<&str>| page::AddScriptToEvaluateOnNewDocumentParams {
+            source,
+            world_name: world.map(str::to_owned),
+            include_command_line_api: None,
+            run_immediately: Some(at_once),
+        };
+        let page_code = script(world::installer(self.browser.headed, self.gate.has_clipboard()), Some(world::NAME));
+        // Commands start once the page code's world exists, so that comes last.
+        (!self.browser.headed).then(|| script(WINDOW_FITS_SCREEN.into(), None)).into_iter().chain([page_code])
+    }
+
+    /// Sets up a tab's first blank document. Most tabs leave that untouched, and are spared the cost.
+    pub fn furnish(&self, tab: &mut Tab) {
+        if !std::mem::take(&mut tab.is_bare) {
+            return;
+        }
+        for script in self.own_scripts(true) {
+            let (link, added) = (tab.link().clone(), tab.link().call(script));
+            let remove = page::RemoveScriptToEvaluateOnNewDocumentParams::new;
+            tokio::spawn(async move { added.await.map(|added| link.send(remove(added.identifier))) });
+        }
     }
 
     /// A popup that its opener writes into never navigates.

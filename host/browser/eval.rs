@@ -119,7 +119,11 @@ impl Job<'_> {
             "untilTruthy": evaluation.until_truthy.is_some(),
             "polling": evaluation.until_truthy.flatten(),
         });
-        let argument = &evaluation.argument;
+        // In JavaScript's notation, unlike JSON's, that key sets the prototype.
+        let argument = evaluation.argument.to_string();
+        let argument = argument
+            .replace(r#"{"__proto__":"#, r#"{["__proto__"]:"#)
+            .replace(r#","__proto__":"#, r#",["__proto__"]:"#);
         let run = |expression: &str| {
             let evaluated =
                 world.evaluate_as_user(format!("({EVALUATOR}).evaluate(() => (\n{expression}\n),{argument},{plan})"));

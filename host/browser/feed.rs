@@ -291,6 +291,7 @@ impl Heard<'_> {
         let frame = self.tab().frame_by_key(&info.aux_data.frame_id)?;
         if info.name == world::NAME {
             frame.our_world = world;
+            self.tab().is_bare = false;
         } else if info.aux_data.is_default {
             frame.page_world = world;
             match site_of(&info.origin) {

@@ -1,7 +1,7 @@
 //! One command in progress: its deadline, its retries, and the evidence for its error.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::json;
@@ -23,6 +23,8 @@ pub(super) enum Setback {
         reason: String,
         absent: bool,
         document: Option<Box<Document>>,
+        /// How long the try kept the page busy.
+        cost: Duration,
     },
     /// Try again now.
     Again,
@@ -33,7 +35,7 @@ pub(super) type Try<T> = Result<T, Setback>;
 
 impl Setback {
     pub fn not_yet(reason: impl Into<String>) -> Self {
-        Self::NotYet { reason: reason.into(), absent: false, document: None }
+        Self::NotYet { reason: reason.into(), absent: false, document: None, cost: Duration::ZERO }
     }
 
     /// Whether the cause is that nothing matches, which for some reads is an answer.
@@ -123,12 +125,11 @@ impl<'a> Job<'a> {
     pub async fn retry<T, F: Future<Output = Try<T>>>(&self, mut attempt: impl FnMut() -> F) -> Result<T> {
         let mut pauses = PAUSES_MS.into_iter();
         loop {
-            let started = Instant::now();
-            let (reason, document) = match attempt().await {
+            let (reason, document, cost) = match attempt().await {
                 Ok(value) => return Ok(value),
                 Err(Setback::Failed(error)) => return Err(error),
                 Err(Setback::Again) => continue,
-                Err(Setback::NotYet { reason, document, .. }) => (reason, document),
+                Err(Setback::NotYet { reason, document, cost, .. }) => (reason, document, cost),
             };
             self.waiting(reason);
             let pause = Duration::from_millis(pauses.next().unwrap_or(100));
@@ -136,11 +137,10 @@ impl<'a> Job<'a> {
                 tokio::time::sleep(pause / 5).await;
                 continue;
             };
-            // A costly search of a busy page must leave the page time to get there.
-            let cost = started.elapsed().min(Duration::from_millis(100));
             let changed = tokio::time::timeout(pause, document.call::<()>("changed", json!([])));
-            if cost > Duration::from_millis(5) {
-                tokio::time::sleep(cost).await;
+            // A costly search of a busy page must leave the page time to get there.
+            if cost > Duration::from_millis(2) {
+                tokio::time::sleep(cost.min(Duration::from_millis(100))).await;
             }
             changed.await.ok();
         }
@@ -150,14 +150,14 @@ impl<'a> Job<'a> {
     pub async fn supervise(&self, command: &Command, work: impl Future<Output = Result<Reply>>) -> Result<Reply> {
         let (tab, subject) = subject_of(command);
         let result = tokio::select! {
-                    biased;
-                    result = work => result.map_err(|error| self.explain(error, subject.as_deref())),
-                    Some(result) = self.interruption(command, tab) => result,
-        Some(crash) = self.crash(command, tab) => Err(self.explain(crash, subject.as_deref())),
-                    () = self.driver.clock.sleep(self.timeout), if !self.timeout.is_zero() => {
-                        Err(self.timed_out(command, tab, subject.as_deref()))
-                    }
-                };
+            biased;
+            result = work => result.map_err(|error| self.explain(error, subject.as_deref())),
+            Some(result) = self.interruption(command, tab) => result,
+            Some(crash) = self.crash(command, tab) => Err(self.explain(crash, subject.as_deref())),
+            () = self.driver.clock.sleep(self.timeout), if !self.timeout.is_zero() => {
+                Err(self.timed_out(command, tab, subject.as_deref()))
+            }
+        };
         result.map_err(|error| match error.outcome {
             Outcome::NotStarted => error.with_outcome(self.outcome()),
             _ => error,

@@ -86,6 +86,14 @@ const DISABLED_FEATURES: &[&str] = &[
     "DeferRendererTasksAfterInput",
     "PaintHolding",
     "RenderDocument",
+    // In the whole browser, each of these starts processes for every new context that no page will use.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    // Each of these sets up a database for every new context.
+    "DIPS",
+    "DeclarativePerformanceObserver",
+    "DomStorageSqliteInMemory",
 ];
 
 const HEADLESS_FLAGS: &[&str] = &[
@@ -95,6 +103,10 @@ const HEADLESS_FLAGS: &[&str] = &[
     // Pages see a mouse, as on a desktop.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
+
+/// The shell draws each frame into a window that nobody sees. Pages and screenshots go by the viewport instead.
+/// The whole browser would slow a page down that shows in so small a window.
+const TINY_WINDOW: &str = "--window-size=1,1";
 
 impl Launch {
     pub fn program(&self) -> Result<PathBuf> {
@@ -109,10 +121,13 @@ impl Launch {
             .ok_or_else(|| no_browser("no Chromium, Chrome or Edge was found"))
     }
 
-    pub fn arguments(&self) -> Vec<String> {
+    pub fn arguments(&self, program: &Path) -> Vec<String> {
         let mut arguments = [FLAGS, &[ENABLED_FEATURES]].concat();
         if !self.headed {
             arguments.extend(HEADLESS_FLAGS);
+        }
+        if program.file_name().is_some_and(|name| SHELLS.iter().any(|shell| name == *shell)) {
+            arguments.push(TINY_WINDOW);
         }
         if self.no_sandbox || unix::is_root() {
             arguments.push("--no-sandbox");

@@ -93,7 +93,7 @@ impl Job<'_> {
         self.let_load(tab, frame, LoadState::DomContentLoaded, PATIENCE_WITH_PARSING).await;
         let ready = self.driver.until(|state| {
             let tab = state.tab(tab)?;
-
+            self.driver.furnish(tab);
             let Some(frame) = tab.frame(frame) else { return Ok(Some(None)) };
             for frame in std::iter::successors(Some(frame), |frame| tab.frame(frame.parent?)) {
                 self.driver.gate.read(&frame.site)?;

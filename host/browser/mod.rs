@@ -59,7 +59,8 @@ pub(crate) struct Browser {
 impl Browser {
     /// Starts the process without waiting for it. Needs a Tokio runtime.
     pub fn launch(launch: &Launch) -> Result<Arc<Self>> {
-        let (process, pipes) = Process::spawn(&launch.program()?, &launch.arguments())?;
+        let program = launch.program()?;
+        let (process, pipes) = Process::spawn(&program, &launch.arguments(&program))?;
         let browser = Arc::new_cyclic(|browser: &Weak<Self>| {
             let connection = Connection::open(pipes, Arc::new(Router(browser.clone())));
             let root = connection.link(None);

@@ -115,14 +115,17 @@ impl Job<'_> {
 
     pub async fn snapshot(&self, target: &Target, options: &SnapshotOptions) -> Result<Excerpt> {
         let range = Range { offset: options.offset, limit: options.limit };
+        let enough = options.limit.filter(|_| options.peek).map(|limit| limit.saturating_add(options.offset));
+        let extent = json!({ "interactive": options.interactive, "enough": enough });
         if options.aria {
-            return Ok(Excerpt::of(self.read(target, "ariaSnapshot", Value::Null).await?, range));
+            return Ok(Excerpt::of(self.read(target, "ariaSnapshot", extent).await?, range));
+        } else if options.peek {
+            return Ok(Excerpt::of(self.outline(target, "snapshot", extent).await?, range));
         }
         let key = format!("{} {}", options.interactive, target.selector);
         // Later parts come from the snapshot that the first part did, so that they fit together.
         let is_sequel = options.offset > 0 && self.driver.state.lock().tab(target.tab)?.last_snapshot.key == key;
-        let fresh =
-            if is_sequel { None } else { Some(self.outline(target, "snapshot", json!(options.interactive)).await?) };
+        let fresh = if is_sequel { None } else { Some(self.outline(target, "snapshot", extent).await?) };
         let (previous, latest) = {
             let mut state = self.driver.state.lock();
             let kept = &mut state.tab(target.tab)?.last_snapshot;

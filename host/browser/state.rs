@@ -102,6 +102,8 @@ pub(super) struct Tab {
     pub frames: Vec<Frame>,
     pub viewport: Size,
     pub init_scripts: Vec<Arc<str>>,
+    /// Whether it still shows its first blank document, which has no page code until a command needs some.
+    pub is_bare: bool,
     pub crashed: bool,
     pub dialog: Option<OpenDialog>,
     /// The input queue. Whoever holds it has the tab's turn.

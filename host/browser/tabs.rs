@@ -61,7 +61,7 @@ impl Shared {
             if tab.crashed {
                 return Err(Error::new(Code::Browser, "the new tab crashed"));
             }
-            Ok(tab.main().our_world.is_some().then_some(tab.id))
+            Ok(tab.main().page_world.is_some().then_some(tab.id))
         })
         .await
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::dom::{BackendNodeId, ResolveNodeParams};
 use chromiumoxide::cdp::js_protocol::runtime::{
@@ -178,7 +179,7 @@ impl Document {
         #[serde(rename_all = "lowercase")]
         enum Answer<T> {
             Done(T),
-            Wait { reason: String, absent: bool },
+            Wait { reason: String, absent: bool, ms: u64 },
             Fail { code: Code, message: String },
         }
 
@@ -192,9 +193,12 @@ impl Document {
             }
             match result.parse()? {
                 Answer::Done(value) => Ok(value),
-                Answer::Wait { reason, absent } => {
-                    Err(Setback::NotYet { reason, absent, document: Some(Box::new(document)) })
-                }
+                Answer::Wait { reason, absent, ms } => Err(Setback::NotYet {
+                    reason,
+                    absent,
+                    document: Some(Box::new(document)),
+                    cost: Duration::from_millis(ms),
+                }),
                 Answer::Fail { code, message } => Err(Error::new(code, message).into()),
             }
         }

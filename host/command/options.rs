@@ -91,6 +91,9 @@ pub struct SnapshotOptions {
     pub interactive: bool,
     /// Keep only what differs from the tab's last snapshot.
     pub changes: bool,
+    /// Stop reading the page once there is more than `limit`. The length is then too small, and nothing is kept for
+    /// later parts or for `changes`.
+    pub peek: bool,
     pub offset: u32,
     pub limit: Option<u32>,
 }

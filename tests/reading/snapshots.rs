@@ -1,4 +1,5 @@
 use tabwarden::command::{Property, SnapshotOptions};
+use tabwarden::{Command, Reply};
 
 use super::{Page, assert_as_in, without_ref_numbers};
 
@@ -50,4 +51,21 @@ async fn a_long_page_is_read_to_its_end() {
     assert_eq!(outline.lines().count(), 2002);
     assert!(outline.ends_with(r#" row: checkbox "Pick 1999" [ref] | "Item 1999" | button "Buy now" [ref]"#));
     assert_eq!(page.ids(r#"role=button[name="Buy now"]"#).await.unwrap(), "buy-1999");
+}
+
+#[tokio::test]
+async fn a_peek_gives_the_same_start_without_reading_on() {
+    let page = Page::open("long.html").await;
+    for aria in [false, true] {
+        let start = async |peek| {
+            let options = SnapshotOptions { aria, peek, limit: Some(2000), ..SnapshotOptions::default() };
+            match page.ask("", |target| Command::Snapshot { target, options }).await.unwrap() {
+                Reply::Excerpt(excerpt) => excerpt,
+                other => panic!("not an excerpt: {other:?}"),
+            }
+        };
+        let (peeked, read) = (start(true).await, start(false).await);
+        assert_eq!((peeked.text, peeked.next_offset), (read.text, Some(2000)));
+        assert!(peeked.length < read.length / 10, "{} of {} were read", peeked.length, read.length);
+    }
 }

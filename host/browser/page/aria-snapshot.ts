@@ -25,7 +25,9 @@ interface Parent {
   hasChildNodes: boolean;
 }
 
-export function ariaSnapshot(root: Root): string {
+/** It stops early once it has written more than `enough` characters. */
+export function ariaSnapshot(root: Root, enough: number): string {
+  let written = 0;
   const lines: string[] = [];
   const visited = new Set<Node>();
   let parent: Parent = { role: '', childIndent: '', text: '', hasChildNodes: false };
@@ -45,6 +47,7 @@ export function ariaSnapshot(root: Root): string {
     const quotedName = name && name.length <= MAX_NAME ? ` ${JSON.stringify(name)}` : '';
     const head = `${outer.childIndent}- ${yamlKey(role + quotedName + stateMarks(element, STATES))}`;
     const headAt = lines.push(head) - 1;
+    written += head.length;
     const hasValue = isTextField(element) && !isToggle(element) && element.type !== 'file';
     const text = hasValue ? shownValueOf(element) : '';
     parent = { role, childIndent: `${outer.childIndent}  `, text, hasChildNodes: false };
@@ -61,6 +64,7 @@ export function ariaSnapshot(root: Root): string {
   };
 
   const visit = (node: Node): Visit => {
+    if (written > enough) return false;
     if (isText(node) && parent.role !== 'textbox') parent.text += node.data;
     // Through `aria-owns` an element can be reached twice.
     if (!isElement(node) || visited.has(node) || isHiddenFromAria(node)) return false;

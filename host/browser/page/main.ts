@@ -6,7 +6,7 @@ import { keysAnywhere, mayHoldPassword, prepareFill, prepareKeys } from './act/f
 import { configureGuard, disarm, dragStarted, guardDocument, type Settings, settle } from './act/guard.ts';
 import { watchMotion } from './act/motion.ts';
 import { hand, perform, ready } from './act/perform.ts';
-import { isFrame, matches, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
+import { matches, mayHoldFrame, NotYet, one, rootOf, type Spec, subjectOf, theOne } from './act/target.ts';
 import { changed, watch } from './act/watch.ts';
 import { ariaSnapshot } from './aria-snapshot.ts';
 import { markup } from './describe.ts';
@@ -21,6 +21,8 @@ import { tables } from './tables.ts';
 import { links, visibleText } from './text.ts';
 
 type Property = Parameters<typeof read>[1] | 'ref';
+/** `enough` is how many characters the caller will look at, if not all. */
+type Extent = { interactive: boolean; enough: number | null };
 type State = Parameters<typeof isIn>[1];
 
 function readProperty(node: Element | Document, property: Property): string | null {
@@ -39,7 +41,7 @@ const operations = {
   identifyAll: (spec: Spec) => matches(spec).map(idOf),
   identifyFrame(spec: Spec) {
     const element = one(spec);
-    if (isFrame(element)) return idOf(element);
+    if (mayHoldFrame(element)) return idOf(element);
     throw new Failure('invalid', `${markup(element)} is not a frame`);
   },
   query(spec: Spec, property: Property, limit: number | null) {
@@ -51,8 +53,8 @@ const operations = {
   waitFor(spec: Spec, state: State) {
     if (!is(spec, state)) throw new NotYet(`${markup(one(spec))} is not ${state}`);
   },
-  snapshot: (spec: Spec, interactiveOnly: boolean) => snapshot(rootOf(spec), interactiveOnly),
-  ariaSnapshot: (spec: Spec) => ariaSnapshot(rootOf(spec)),
+  snapshot: (spec: Spec, { interactive, enough }: Extent) => snapshot(rootOf(spec), interactive, enough ?? Infinity),
+  ariaSnapshot: (spec: Spec, { enough }: Extent) => ariaSnapshot(rootOf(spec), enough ?? Infinity),
   text: (spec: Spec) => visibleText(rootOf(spec)),
   markdown: (spec: Spec) => markdown(rootOf(spec)),
   links: (spec: Spec) => links(rootOf(spec)),
@@ -87,16 +89,17 @@ const operations = {
   unmask,
 };
 
-type Answer = { done: unknown } | { wait: { reason: string; absent: boolean } } | { fail: Failed };
+type Answer = { done: unknown } | { wait: { reason: string; absent: boolean; ms: number } } | { fail: Failed };
 type Failed = { code: string; message: string };
 
 const succeeded = (value: unknown): Answer => ({ done: value ?? null });
 
-function failed(error: unknown): Answer {
+/** `ms` is how long the operation kept the page busy. */
+function failed(error: unknown, ms: number): Answer {
   if (error instanceof Failure) return { fail: { code: error.code, message: error.message } };
   if (!(error instanceof NotYet)) throw error;
-  watch();
-  return { wait: { reason: error.message, absent: error.absent } };
+  watch(error.until);
+  return { wait: { reason: error.message, absent: error.absent, ms } };
 }
 
 let watched: Document | undefined;
@@ -111,11 +114,14 @@ function watchDocument(): void {
 
 function call(name: keyof typeof operations, args: unknown[]): Answer | Promise<Answer> {
   watchDocument();
+  const started = Date.now();
+  const busy = () => Math.max(Date.now() - started, 0);
   try {
     const value = (operations[name] as (...args: unknown[]) => unknown)(...args);
-    return value instanceof Promise ? value.then(succeeded, failed) : succeeded(value);
+    const ms = busy();
+    return value instanceof Promise ? value.then(succeeded, (error) => failed(error, ms)) : succeeded(value);
   } catch (error) {
-    return failed(error);
+    return failed(error, busy());
   }
 }
 

@@ -60,3 +60,6 @@ export function selectIn(root: Document | ShadowRoot | Element, css: string): No
   const select: (css: string) => NodeListOf<Element> = member(root as ParentNode, 'querySelectorAll');
   return select.call(root, css);
 }
+
+/** In a frame that may not run scripts, no listener, observer or timer is called, not even ours. */
+export const isScriptless = (): boolean => matchMedia('(scripting: none)').matches;

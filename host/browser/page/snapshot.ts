@@ -10,9 +10,11 @@ import { visibleText } from './text.ts';
 import { contentOf, type Root, type Visit } from './tree.ts';
 import { isBlock, isInlineBox, type Reader, readVisible } from './visible.ts';
 
-export function snapshot(root: Root, interactiveOnly: boolean): string {
+/** It stops early once it has more than `enough` characters to write. */
+export function snapshot(root: Root, interactiveOnly: boolean, enough: number): string {
   return inOnePass(() => {
-    const outline = new Outline();
+    // The same words may be met twice, as a name and as text, and are written once.
+    const outline = new Outline(interactiveOnly ? Infinity : enough * 2);
     readVisible(contentOf(root), outline);
     return write(interactiveOnly ? outline.interactive() : outline.whole());
   });
@@ -25,6 +27,12 @@ class Outline implements Reader {
   #text = '';
   #isPreformatted = false;
   readonly #interactive = new Map<Entry, Element>();
+  /** How many more characters of names and text to take in. */
+  #room: number;
+
+  constructor(room: number) {
+    this.#room = room;
+  }
 
   text(text: string, isPreformatted: boolean): void {
     this.#text += text;
@@ -32,6 +40,7 @@ class Outline implements Reader {
   }
 
   element(element: Element): Visit {
+    if (this.#room < 0) return false;
     const tag = tagOf(element);
     if (tag === 'input' && !isUsable(element)) return false;
     const entry = entryFor(element);
@@ -62,6 +71,7 @@ class Outline implements Reader {
     this.#endLine();
     const outer = this.#open;
     this.#open = entry;
+    this.#room -= entry.name.length + entry.marks.length;
     if (entry.hasRef || entry.role === 'iframe') this.#interactive.set(entry, element);
     return () => {
       this.#endLine();
@@ -79,7 +89,10 @@ class Outline implements Reader {
             .replace(/^\s*\n/, '')
             .split('\n')
         : [fold(this.#text)];
-      for (const line of lines) this.#open.children.push(line.trimEnd());
+      for (const line of lines) {
+        this.#open.children.push(line.trimEnd());
+        this.#room -= line.trim().length;
+      }
     }
     this.#text = '';
     this.#isPreformatted = false;

@@ -1,11 +1,12 @@
 /** Trims, makes each run of whitespace one space, and drops zero-width spaces and soft hyphens. */
 export function fold(text: string): string {
   if (!/[^\S ]|[\u200b\u00ad]| {2}/.test(text)) return text.trim();
-  return text
-    .replace(/[\u200b\u00ad]/g, '')
-    .replace(/\s+/g, ' ')
+  return withoutInvisibles(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
 }
+
+export const withoutInvisibles = (text: string): string => text.replace(/[\u200b\u00ad]/g, '');
 
 /** Cuts a text to `limit` UTF-16 units, never inside a character. */
 export function shorten(text: string, limit: number): string {

@@ -1,5 +1,6 @@
 // Moves through a document and its open shadow roots. Nothing here recurses, since a page can be of any depth.
 
+import { shadowRootsIn } from './census.ts';
 import { Failure } from './failure.ts';
 import {
   attribute,
@@ -58,11 +59,7 @@ export const treesUnder = oncePerPass((root: Root): Tree[] => {
   const pending: Tree[] = [root];
   for (let tree = pending.pop(); tree; tree = pending.pop()) {
     trees.push(tree);
-    const elements = selectIn(tree, '*');
-    for (let index = elements.length - 1; index >= 0; index--) {
-      const shadow = shadowOf(elements[index] as Element);
-      if (shadow) pending.push(shadow);
-    }
+    for (const shadow of shadowRootsIn(tree).reverse()) pending.push(shadow);
     const own = isElement(tree) && shadowOf(tree);
     if (own) pending.push(own);
   }

@@ -51,7 +51,7 @@ impl Operation for Screenshot {
 }
 
 async fn caption(agent: &Agent, target: &Target, aria: bool) -> Result<String> {
-    let options = SnapshotOptions { aria, limit: Some(CAPTION_LIMIT), ..SnapshotOptions::default() };
+    let options = SnapshotOptions { aria, peek: true, limit: Some(CAPTION_LIMIT), ..SnapshotOptions::default() };
     let outline = payload!(Excerpt, agent.execute(Command::Snapshot { target: target.clone(), options }).await?);
     let ending = if outline.next_offset.is_some() { "(cut here: browser_snapshot has all of it)" } else { "" };
     Ok(whole_lines(outline).text + ending)

@@ -45,7 +45,8 @@ impl Operation for Snapshot {
         let Self { element, interactive, changes, offset } = self;
         let target = element.or_page(agent).await?;
         let report = Report::new(format!("Outlined {}.", name_of(&target)));
-        let options = SnapshotOptions { interactive, changes, offset, limit: Some(OUTLINE_LIMIT), aria: false };
+        let options =
+            SnapshotOptions { interactive, changes, offset, limit: Some(OUTLINE_LIMIT), ..SnapshotOptions::default() };
         let (report, snapshot) = agent.outline(report, target, options).await?;
         Ok(with_part(report, "snapshot", whole_lines(snapshot)))
     }

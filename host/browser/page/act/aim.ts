@@ -9,7 +9,7 @@ import { isIn } from '../states.ts';
 import { type Box, elementAt, frameToViewport, isWithin, type Point, partsInView, transformed } from './geometry.ts';
 import { arm } from './guard.ts';
 import { noteOwnScroll, requireStill } from './motion.ts';
-import { isFrame, known, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
+import { known, mayHoldFrame, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
 import { soon } from './watch.ts';
 
 type Aim = {
@@ -25,7 +25,7 @@ type Aim = {
 /** A point, and whether input there would go into a frame. */
 type Aimed = [Point, boolean];
 
-const aimed = (point: Point): Aimed => [point, isFrame(elementAt(point))];
+const aimed = (point: Point): Aimed => [point, mayHoldFrame(elementAt(point))];
 
 /** Where in a box to try once its middle is out of reach, as fractions, nearest the middle first. */
 const FRACTIONS = [0.5, 0.3, 0.7, 0.1, 0.9];
@@ -154,7 +154,7 @@ export async function project(frameId: number, point: Point, force: boolean, sus
 /** The child frame under a point, and the point in that frame's viewport. */
 export function frameAt(point: Point): [number, Point] | null {
   const top = elementAt(point);
-  if (!isFrame(top)) return null;
+  if (!mayHoldFrame(top)) return null;
   const inner = transformed(frameToViewport(top).inverse(), point);
   return [idOf(top), inner];
 }

@@ -9,7 +9,7 @@ import { isIn } from '../states.ts';
 import { selectUnder } from '../tree.ts';
 import { isWithin } from './geometry.ts';
 import { arm } from './guard.ts';
-import { isFrame, isSecret, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
+import { isSecret, mayHoldFrame, NotYet, one, requireEnabled, requireVisible, type Spec } from './target.ts';
 import { soon } from './watch.ts';
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -20,7 +20,7 @@ type Plan = { method: 'insert' | 'delete' | 'assign' | 'none'; id: number; secre
 const TYPED = ['email', 'number', 'password', 'search', 'tel', 'text', 'url'];
 const ASSIGNED = ['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week'];
 
-const isTextField = (element: unknown): element is TextField =>
+const isTypable = (element: unknown): element is TextField =>
   element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && TYPED.includes(element.type));
 const isEditor = (element: unknown): element is HTMLElement =>
   element instanceof HTMLElement && element.isContentEditable;
@@ -45,15 +45,15 @@ function requireFocus(element: Element): void {
 
 export function selectContent(element: Element, { toEnd = false } = {}): void {
   focus(element);
-  if (!holdsFocus(element) && (isTextField(element) || isEditor(element))) return;
-  if (isTextField(element)) element.select();
+  if (!holdsFocus(element) && (isTypable(element) || isEditor(element))) return;
+  if (isTypable(element)) element.select();
   else getSelection()?.selectAllChildren(element);
   // Unlike `setSelectionRange`, this works in number and email fields.
   if (toEnd) getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-const contentOf = (element: Element): string => (isTextField(element) ? element.value : (element.textContent ?? ''));
+const contentOf = (element: Element): string => (isTypable(element) ? element.value : (element.textContent ?? ''));
 
 /**
  * A page may reshape text, or move it elsewhere as a tag input does.
@@ -61,19 +61,19 @@ const contentOf = (element: Element): string => (isTextField(element) ? element.
  */
 function checkTaken(field: Element, text: string, append: boolean): () => Promise<void> {
   const before = contentOf(field);
-  const wanted = letters(append ? before + text : text);
-  const firstWord = letters(text.match(/[\p{L}\p{N}]+/u)?.[0] ?? '');
+  const whole = append ? before + text : text;
   let movedElsewhere = false;
   const added = new MutationObserver((records) => {
+    const firstWord = letters(text.match(/[\p{L}\p{N}]+/u)?.[0] ?? '');
     const nodes = records.flatMap((record) => [...record.addedNodes]);
     movedElsewhere ||= firstWord !== '' && nodes.some((node) => letters(node.textContent ?? '') === firstWord);
   });
   added.observe(field.getRootNode(), { subtree: true, childList: true });
   const isTaken = (): boolean => {
     const now = contentOf(field);
-    if (!field.isConnected || letters(now) === wanted || movedElsewhere) return true;
+    if (now === whole || !field.isConnected || movedElsewhere || letters(now) === letters(whole)) return true;
     if (now === before && field instanceof HTMLInputElement && now.length === field.maxLength)
-      return wanted.startsWith(letters(now));
+      return letters(whole).startsWith(letters(now));
     return now !== before && now !== '';
   };
   return async () => {
@@ -88,7 +88,7 @@ export function prepareFill(spec: Spec, text: string, append: boolean, force: bo
   const field = controlOf(element);
   const plan = (method: Plan['method']): Plan => ({ method, id: idOf(field), secret: isSecret(field) });
   const isAssigned = field instanceof HTMLInputElement && ASSIGNED.includes(field.type);
-  if (!isAssigned && !isTextField(field) && !isEditor(field)) {
+  if (!isAssigned && !isTypable(field) && !isEditor(field)) {
     throw new Failure('invalid', `${markup(field)} is not a text field or an editable element`);
   }
   if (field instanceof HTMLInputElement && field.type === 'number' && Number.isNaN(Number(text))) {
@@ -102,7 +102,7 @@ export function prepareFill(spec: Spec, text: string, append: boolean, force: bo
   if (isAssigned) return plan('assign');
   selectContent(field, { toEnd: append });
   requireFocus(field);
-  if (text === '' && (append || (isTextField(field) && field.value === '' && !field.validity.badInput)))
+  if (text === '' && (append || (isTypable(field) && field.value === '' && !field.validity.badInput)))
     return plan('none');
   arm({ gesture: 'text', target: focusedElement(), check: checkTaken(field, text, append) });
   return plan(text === '' ? 'delete' : 'insert');
@@ -131,7 +131,7 @@ type Holder = { frame: number | null; secret: boolean };
 
 function describeHolder(): Holder {
   const holder = focusedElement();
-  return { frame: isFrame(holder) ? idOf(holder) : null, secret: isSecret(holder) };
+  return { frame: mayHoldFrame(holder) ? idOf(holder) : null, secret: isSecret(holder) };
 }
 
 /** Focuses the element and arms the guard. */
@@ -143,7 +143,7 @@ export function prepareKeys(spec: Spec, gesture: 'keys' | 'text'): Holder {
   }
   // Keys for something that cannot take focus, such as the body, go to the page, but text goes to no other field.
   const takesFocus = (element as HTMLElement).tabIndex >= 0 || isEditor(element);
-  if (takesFocus || (gesture === 'text' && (isTextField(focusedElement()) || isEditor(focusedElement()))))
+  if (takesFocus || (gesture === 'text' && (isTypable(focusedElement()) || isEditor(focusedElement()))))
     requireFocus(element);
   arm({ gesture, target: focusedElement() });
   return describeHolder();
@@ -156,4 +156,4 @@ export function keysAnywhere(): Holder {
 }
 
 export const mayHoldPassword = (): boolean =>
-  [...selectUnder(document, 'input, iframe')].some((element) => isSecret(element) || isFrame(element));
+  [...selectUnder(document, 'input, iframe')].some((element) => isSecret(element) || mayHoldFrame(element));

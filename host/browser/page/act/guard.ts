@@ -3,9 +3,9 @@
 
 import { markup } from '../describe.ts';
 import { focusedElement } from '../dom.ts';
-import { boxOf } from '../native.ts';
+import { boxOf, isScriptless } from '../native.ts';
 import { type Box, contains, isWithin } from './geometry.ts';
-import { askedForFrame, isScriptless, letDraw, pause } from './watch.ts';
+import { askedForFrame, letDraw, pause } from './watch.ts';
 
 export type Settings = {
   /** The tangential pressure that tells the host's pointer events from a person's. */
@@ -206,7 +206,7 @@ export const isArmed = (): boolean => armed !== undefined;
 
 export function arm(order: Order): void {
   askedForFrame();
-  armed = { ...order, box: order.gesture === 'press' ? (order.target ? boxOf(order.target) : undefined) : undefined };
+  armed = { ...order, box: order.gesture === 'press' && order.target ? boxOf(order.target) : undefined };
 }
 
 export function disarm(): void {

@@ -5,7 +5,7 @@ import { boxOf, member, treeOf } from '../native.ts';
 import { isWithin, sameBox } from './geometry.ts';
 import { isArmed } from './guard.ts';
 import { NotYet } from './target.ts';
-import { nextFrame } from './watch.ts';
+import { nextFrame, pause } from './watch.ts';
 
 const RECENT_MS = 100;
 const LONGEST_AWAITED_ANIMATION_MS = 3000;
@@ -62,8 +62,9 @@ function mayBeMoving(element: Element): boolean {
       (movesOthers || properties.some((name) => MOVES_ITSELF.test(name))) && isWithin(element, effect.target);
     const { endTime, localTime } = effect.getComputedTiming();
     // An animation that eases in looks still at first, so a short one is waited out.
-    if (movesIt && Number(endTime) - Number(localTime) < LONGEST_AWAITED_ANIMATION_MS) {
-      throw new NotYet(`${markup(element)} is moving`);
+    const left = Number(endTime) - Number(localTime);
+    if (movesIt && left < LONGEST_AWAITED_ANIMATION_MS) {
+      throw new NotYet(`${markup(element)} is moving`, { until: pause(left).then(nextFrame) });
     }
     suspect ||= movesIt || movesOthers;
   }

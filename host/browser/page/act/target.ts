@@ -11,10 +11,13 @@ import { isIn } from '../states.ts';
 /** The page is not ready for the operation. The host tries again when it changes. */
 export class NotYet extends Error {
   readonly absent: boolean;
+  /** Another moment at which to try again, if one is known. */
+  readonly until: Promise<unknown> | undefined;
 
-  constructor(reason: string, absent = false) {
+  constructor(reason: string, { absent = false, until }: { absent?: boolean; until?: Promise<unknown> } = {}) {
     super(reason);
     this.absent = absent;
+    this.until = until;
   }
 }
 
@@ -54,7 +57,7 @@ export function theOne(spec: Spec, { mayBeGone = false } = {}): Element | undefi
 
 export function one(spec: Spec): Element {
   const element = theOne(spec);
-  if (!element) throw new NotYet('no element matches', true);
+  if (!element) throw new NotYet('no element matches', { absent: true });
   if (spec.approved && (spec.approved.id !== idOf(element) || spec.approved.words !== inWords(element))) {
     throw new NotYet('the element changed after it was approved');
   }
@@ -67,7 +70,7 @@ export function rootOf(spec: Spec): Element | Document {
 
 export const isSecret = (element: Element | null): boolean => element !== null && isPassword(element);
 
-export const isFrame = (element: Element | null): element is Element =>
+export const mayHoldFrame = (element: Element | null): element is Element =>
   element !== null && ['iframe', 'frame', 'object', 'embed'].includes(element.localName);
 
 export function subjectOf(spec: Spec): Subject {

@@ -1,7 +1,7 @@
 // Waits for the page to change.
 
-/** In a frame that may not run scripts, no listener or timer is called, not even ours. */
-export const isScriptless = (): boolean => matchMedia('(scripting: none)').matches;
+import { isScriptless } from '../native.ts';
+import { treesUnder } from '../tree.ts';
 
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resume) => (isScriptless() ? resume() : setTimeout(resume, milliseconds)));
@@ -30,21 +30,24 @@ export async function letDraw(): Promise<void> {
   }
 }
 
-let next: Promise<void> | undefined;
+let next: (PromiseWithResolvers<void> & { observer: MutationObserver }) | undefined;
 
-/** Starts watching at the moment of a failed attempt, so that no change before the host's `changed` is lost. */
-export function watch(): void {
-  next ??= new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      observer.disconnect();
-      next = undefined;
-      resolve();
-    });
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  });
+function wake(): void {
+  next?.observer.disconnect();
+  next?.resolve();
+  next = undefined;
 }
 
-export const changed = (): Promise<void> | undefined => next;
+/** Starts watching at the moment of a failed attempt, so that no change before the host's `changed` is lost. */
+export function watch(until: Promise<unknown> | undefined): void {
+  next ??= { ...Promise.withResolvers(), observer: new MutationObserver(wake) };
+  for (const tree of treesUnder(document)) {
+    next.observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+  until?.then(wake);
+}
+
+export const changed = (): Promise<void> | undefined => next?.promise;
 
 /** Gives a page that answers input a little late the time to do so. */
 export async function soon(condition: () => boolean): Promise<boolean> {

@@ -15,7 +15,7 @@ import {
 } from '../native.ts';
 import { oncePerPass } from '../pass.ts';
 import type { Pattern, Regex } from '../step.ts';
-import { fold } from '../strings.ts';
+import { fold, withoutInvisibles } from '../strings.ts';
 import { allChildrenOf, childNodesOf, holdersOf, type Root, selectUnder, treesUnder, visitElements } from '../tree.ts';
 
 type Test = (text: string) => boolean;
@@ -34,7 +34,12 @@ const testFor = oncePerPass((pattern: Pattern): Test => {
   const wanted = fold(pattern.text);
   if (pattern.kind !== 'contains') return (text) => text.length >= wanted.length && fold(text) === wanted;
   const lowered = wanted.toLowerCase();
-  return (text) => fold(text).toLowerCase().includes(lowered);
+  const words = lowered.split(' ');
+  // Folding is the costly part, and most texts lack a word or have the phrase as it is.
+  return (raw) => {
+    const text = withoutInvisibles(raw).toLowerCase();
+    return text.includes(lowered) || (words.every((word) => text.includes(word)) && fold(text).includes(lowered));
+  };
 });
 
 /** All the text under a node, hidden or not: its children's, then its shadow root's. */

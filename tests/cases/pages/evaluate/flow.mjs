@@ -9,6 +9,7 @@ export default async ({ page, input }) => {
     global: await page.evaluate(() => settings.answer),
     // biome-ignore lint/suspicious/noTemplateCurlyInString: text that looks like code must arrive as text
     echo: await page.evaluate((arg) => arg, { text: 'a"b`${c}\\\n', list: [1, null, { deep: true }] }),
+    keys: await page.evaluate((arg) => Object.keys(arg), JSON.parse('{"__proto__": {}, "a": 1}')),
     promise: await page.evaluate((ms) => new Promise((go) => setTimeout(go, ms, 'later')), 100),
     expression: await page.evaluate('1 + 2'),
     nothing: typeof (await page.evaluate(() => {})),
