@@ -1,6 +1,7 @@
 // Runs a flow.mjs under Playwright, with its defaults.
 import { chromium } from 'playwright-core';
-import { executablePath, flow, input } from './runner.mjs';
+import { executablePath } from './browser.mjs';
+import { flow, input } from './runner.mjs';
 
 const browser = await chromium.launch({ executablePath });
 try {

@@ -1,7 +1,8 @@
 // Runs a direct.mjs under Puppeteer in its quickest form that still sends real input: a pipe, the tab that the
 // browser starts with, plain CSS, no locators (so no waiting for an element), and text inserted whole.
 import puppeteer from 'puppeteer-core';
-import { executablePath, flow, input, sandboxFlags } from './runner.mjs';
+import { executablePath, sandboxFlags } from './browser.mjs';
+import { flow, input } from './runner.mjs';
 
 const browser = await puppeteer.launch({
   executablePath,

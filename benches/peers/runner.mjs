@@ -5,6 +5,3 @@ const [file, json] = process.argv.slice(2);
 
 export const { default: flow } = await import(pathToFileURL(file));
 export const input = JSON.parse(json);
-export const executablePath = process.env.TABWARDEN_BROWSER;
-/** Chromium refuses to start as root with its sandbox on. */
-export const sandboxFlags = process.getuid() === 0 ? ['--no-sandbox'] : [];

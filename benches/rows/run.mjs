@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs one flow over many rows, under tabwarden and under Playwright, and prints rates and memory as Markdown.
+// Runs one flow over many rows, under tabwarden, Playwright and the bare protocol, and prints rates and memory as Markdown.
 import { deepStrictEqual } from 'node:assert';
 import { execFile } from 'node:child_process';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
@@ -30,6 +30,7 @@ const PEERS = {
     resultsFile: 'results',
   }),
   playwright: ({ jobs }) => ({ program: process.execPath, args: [here('playwright.mjs'), 'rows.jsonl', jobs] }),
+  floor: ({ jobs }) => ({ program: process.execPath, args: [here('floor.mjs'), 'rows.jsonl', jobs] }),
 };
 
 async function main() {
@@ -50,17 +51,16 @@ async function main() {
   options.browser ??= findBrowser();
 
   const lines = [];
-  for (const size of sizes) lines.push(await compare(Number(size), options));
-  const { tabwarden, playwright } = LABELS;
-  console.log(`| rows | ${tabwarden}, rows/s | ${playwright}, rows/s | ratio | ${tabwarden}, MB | ${playwright}, MB |`);
-  console.log(`|${' ---: |'.repeat(6)}\n${lines.join('\n')}\n`);
+  for (const size of sizes) lines.push(...(await compare(Number(size), options)));
+  console.log('| rows | peer | rows/s | against Playwright | MB |');
+  console.log(`|${' ---: |'.repeat(5)}\n${lines.join('\n')}\n`);
   console.log(`${options.jobs} rows at once on ${basename(options.browser)}, ${availableParallelism()} cores.`);
   console.log(`Rates are of the whole process, median of ${options.rounds}. Memory is the process tree's peak PSS.`);
 }
 
-/** One line of the table. Round 0 is not timed, since watching memory slows a run. */
+/** The table's lines for one size. Round 0 is not timed, since watching memory slows a run. */
 async function compare(size, options) {
-  const [rates, megabytes] = [{ tabwarden: [], playwright: [] }, {}];
+  const [rates, megabytes] = [{ tabwarden: [], playwright: [], floor: [] }, {}];
   for (let round = 0; round <= options.rounds; round++) {
     const names = Object.keys(PEERS);
     for (const name of round % 2 ? names.toReversed() : names) {
@@ -70,9 +70,11 @@ async function compare(size, options) {
       else rates[name].push(rate);
     }
   }
-  const [ours, theirs] = [median(rates.tabwarden), median(rates.playwright)];
-  const speeds = [ours.toFixed(1), theirs.toFixed(1), `${(ours / theirs).toFixed(2)}×`];
-  return `| ${[size, ...speeds, megabytes.tabwarden, megabytes.playwright].join(' | ')} |`;
+  return Object.keys(PEERS).map((name) => {
+    const rate = median(rates[name]);
+    const ratio = `${(rate / median(rates.playwright)).toFixed(2)}×`;
+    return `| ${[size, LABELS[name], rate.toFixed(1), ratio, megabytes[name]].join(' | ')} |`;
+  });
 }
 
 /** Runs one batch. It throws unless each row has its right result, and the site has each order once. */
