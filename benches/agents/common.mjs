@@ -2,9 +2,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { availableParallelism, cpus, machine, type } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { findBrowser } from '../harness/browser.mjs';
@@ -27,10 +29,11 @@ export function readOptions(counts) {
   return options;
 }
 
-/** Keeps `tabwarden serve` up, with loopback granted, for as long as `use({ base, pid, post })` takes. */
-export async function withTabwarden({ tabwarden, browser }, use) {
+/** Keeps `tabwarden serve` up, with loopback and any `folder` granted, for as long as `use({ base, pid, post })` takes. */
+export async function withTabwarden({ tabwarden, browser, folder }, use) {
   const token = randomUUID();
-  const server = spawn(tabwarden, ['serve', '--listen', '127.0.0.1:0', '--allow', '127.0.0.1', '--browser', browser], {
+  const grants = ['--allow', '127.0.0.1', ...(folder ? ['--out', folder] : [])];
+  const server = spawn(tabwarden, ['serve', '--listen', '127.0.0.1:0', '--browser', browser, ...grants], {
     env: { ...process.env, TABWARDEN_TOKEN: token },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
@@ -40,8 +43,10 @@ export async function withTabwarden({ tabwarden, browser }, use) {
     if (!String(line).startsWith('listening on ')) throw new Error(`tabwarden serve did not start: ${line}`);
     const base = `${line.split(' ').at(-1)}/${token}`;
     const post = async (path, body) => {
-      const request = { method: 'POST', body: JSON.stringify(body), signal: AbortSignal.timeout(CALL_MS) };
-      const { ok, msg, data } = await (await fetch(base + path, request)).json();
+      // Node's `fetch` takes longer over a request than a quick operation does.
+      const sent = request(base + path, { method: 'POST', signal: AbortSignal.timeout(CALL_MS) });
+      const [response] = await once(sent.end(JSON.stringify(body)), 'response');
+      const { ok, msg, data } = await json(response);
       if (!ok) throw new Error(msg);
       return data;
     };

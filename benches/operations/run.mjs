@@ -52,7 +52,7 @@ async function measure(name, input, options) {
 
 const milliseconds = (ms) => (ms < 10 ? ms.toFixed(1) : whole(ms));
 
-const options = readOptions({ rounds: 7 });
+const options = readOptions({ rounds: 11 });
 const [names, ours] = [
   chosen(OPERATIONS, 'OPERATIONS'),
   chosen(INTERFACES, 'INTERFACES').filter((name) => name !== 'Playwright'),

@@ -1,9 +1,9 @@
-// The site that the operations run on: a ledger with ten elements a row, and its export of 10 kB a row.
+// The site that the operations run on: a ledger with ten elements a row, and its export of 4 kB a row.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { repeat, sendPage } from '../harness/html.mjs';
 
-export const EXPORT_BYTES_PER_ROW = 10_000;
+export const EXPORT_BYTES_PER_ROW = 4000;
 
 const row = (n) => `<tr>
   <td><input type="checkbox" aria-label="Select ${n}"></td>
