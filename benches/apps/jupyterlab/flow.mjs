@@ -12,7 +12,8 @@ export default async ({ page, input }) => {
     await page.keyboard.press('Shift+Enter');
     return cell(index).locator('.jp-OutputArea-output');
   };
-  const sum = await (await run(0, 'sum(range(101))')).innerText();
+  // An output's box comes before its text, and is drawn later still.
+  const sum = await (await run(0, 'sum(range(101))')).getByText(/\d/).textContent();
   const error = await (await run(1, '1 / 0')).getByText('division by zero').last().innerText();
   const asking = await run(2, 'print("Hello, " + input("Name?"))');
   await asking.getByRole('textbox').fill('Zoë');
