@@ -39,8 +39,9 @@ format:
 	$(RUFF) format
 	scripts/lint-guests.sh --fix
 
-# For example: make bench ARGS='--peers tabwarden,playwright --rounds 3 apps'. ARGS=--help lists the options.
+# For example: make bench ARGS='--peers tabwarden,playwright --rounds 3 apps'. docs/performance.md has the other values of BENCH.
+BENCH := run.mjs
 bench:
-	@scripts/setup.sh rust browser bench-peers
-	cargo build --locked --release
-	@benches/run.mjs $(ARGS)
+	@scripts/setup.sh rust node browser bench-peers
+	cargo build --locked --release --bins --example operations
+	@benches/$(BENCH) $(ARGS)

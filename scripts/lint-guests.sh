@@ -10,7 +10,8 @@ with_tools() {
 
 # format RUSTFMT-FLAG CLANG-FORMAT-FLAG
 format() {
-    rustfmt --edition 2024 "$1" sdk/rust/src/lib.rs templates/rust/src/lib.rs guest-examples/rust/examples/*.rs
+    rustfmt --edition 2024 "$1" sdk/rust/src/lib.rs templates/rust/src/lib.rs guest-examples/rust/examples/*.rs \
+        benches/operations/guest.rs
     with_tools clang-format-19 --Werror "$2" templates/c/*.c templates/c/sdk/* guest-examples/c/*.c \
         --style='{ColumnLimit: 120, AllowShortIfStatementsOnASingleLine: WithoutElse, AllowShortLoopsOnASingleLine: true}'
 }
