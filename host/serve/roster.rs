@@ -96,7 +96,7 @@ impl Roster {
             && let Ok(agent) = Agent::new(&self.server, Company::default())
         {
             let session = agent.session.clone();
-            let warming = tokio::spawn(async move { session.warm().await });
+            let warming = tokio::spawn(async move { session.rehearse().await });
             *spare = Some((agent, AbortOnDropHandle::new(warming)));
         }
     }

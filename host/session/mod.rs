@@ -41,7 +41,9 @@ pub(crate) use trace_reader::read_trace;
 use warden::Warden;
 
 use crate::browser::{Browser, Caps, Driver, Ids};
-use crate::command::{Clock, Code, Command, ContextInfo, ContextOptions, Effect, Error, Event, Reply, Result, Timed};
+use crate::command::{
+    Clock, Code, Command, ContextInfo, ContextOptions, Effect, Error, Event, Reply, Result, State, Target, Timed,
+};
 use crate::limits::Limits;
 use crate::policy::Policy;
 
@@ -116,6 +118,17 @@ impl Session {
     /// Opens the first context and tab now, so that the first command need not wait for them.
     pub(crate) async fn warm(&self) -> Result<()> {
         if self.0.recording.is_some() { Ok(()) } else { self.open().await.map(drop) }
+    }
+
+    /// As [`Self::warm`], and has the tab's process compile the page code. That is more work in all, but less later.
+    #[cfg(feature = "serve")]
+    pub(crate) async fn rehearse(&self) -> Result<()> {
+        let open = self.open().await?;
+        for tab in open.contexts().await?.iter().filter_map(|context| context.active_tab) {
+            let target = Target::new(tab, "role=document");
+            open.own(Command::Is { target, state: State::Visible }).await?;
+        }
+        Ok(())
     }
 
     /// Subscribes to events from now on. A subscriber that falls 16,384 behind misses those that follow.
