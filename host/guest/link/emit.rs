@@ -8,7 +8,7 @@ use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 
 use super::graph::{Binding, Cycles, Graph};
 use super::module::{Export, Import};
-use super::{Bundle, Failure, Origin};
+use super::{Bundle, Failure, Origin, quote};
 
 const REGISTRY: &str = include_str!("registry.js");
 
@@ -118,13 +118,6 @@ fn prologue<'a>(graph: &Graph<'a>, cycles: &Cycles, id: usize) -> Result<Prologu
     }
     prologue.code.push('\n');
     Ok(prologue)
-}
-
-/// Writes `text` as a JavaScript string.
-pub fn quote(text: &str) -> String {
-    let mut codegen = Codegen::new();
-    codegen.print_string(text);
-    codegen.into_source_text()
 }
 
 fn join(items: impl IntoIterator<Item = String>) -> String {

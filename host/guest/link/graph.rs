@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use oxc::allocator::Allocator;
 use oxc_resolver::FileSystem;
 
-use super::emit::quote;
 use super::module::{Export, Import, Module};
 use super::resolve::{Found, Resolver};
-use super::{Failure, Job};
+use super::{Failure, Job, quote};
 
 /// Modules, numbered from the first.
 #[derive(Default)]

@@ -16,6 +16,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use oxc::allocator::Allocator;
+use oxc::codegen::Codegen;
 use oxc_resolver::FileSystem;
 
 use graph::Graph;
@@ -89,4 +90,11 @@ pub fn link(job: Job<'_, impl FileSystem + Clone + 'static>) -> Result<Bundle, F
 fn place(name: &str, source: &str, offset: usize) -> String {
     let line = source.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
     format!("{name}:{line}")
+}
+
+/// Writes `text` as a JavaScript string.
+fn quote(text: &str) -> String {
+    let mut codegen = Codegen::new();
+    codegen.print_string(text);
+    codegen.into_source_text()
 }
