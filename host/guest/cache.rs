@@ -8,21 +8,22 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
+use super::Script;
 use crate::unix::ensure_private_folder;
 
 const EXTENSION: &str = "compiled";
 const MAX_AGE: Duration = Duration::from_hours(30 * 24);
 
-/// Compiles `wasm`, unless that was done before.
-pub(super) fn compile(engine: &Engine, wasm: &[u8]) -> wasmtime::Result<Component> {
+/// Compiles a component, unless that was done before.
+pub(super) fn compile(engine: &Engine, script: &Script) -> wasmtime::Result<Component> {
+    let wasm = script.as_bytes();
     let Some(folder) = private_folder() else { return Component::from_binary(engine, wasm) };
     let mut settings = DefaultHasher::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
-    let entry = folder.join(format!("{:x}-{:016x}.{EXTENSION}", Sha256::digest(wasm), settings.finish()));
+    let entry = folder.join(format!("{}-{:016x}.{EXTENSION}", script.hash(), settings.finish()));
     if let Some(component) = load(engine, &entry) {
         return Ok(component);
     }

@@ -37,7 +37,7 @@ const BUILT_IN_NODE: [&str; 11] = [
 
 pub(super) fn runner(engine: &Engine) -> wasmtime::Result<Component> {
     if Engine::detect_precompiled(RUNNER).is_none() {
-        return cache::compile(engine, RUNNER);
+        return cache::compile(engine, &Script::component(RUNNER)?);
     }
     // SAFETY: these bytes are part of the program, and the build script had Wasmtime make them.
     unsafe { Component::deserialize(engine, RUNNER) }

@@ -149,8 +149,8 @@ impl Engine {
                 Error::invalid(format!("{} {problem}", script.name())).note(format!("{error:#}"))
             }
         };
-        let component = cache::compile(&self.0.wasmtime, script.as_bytes())
-            .map_err(refuse("is not a valid WebAssembly component"))?;
+        let component =
+            cache::compile(&self.0.wasmtime, script).map_err(refuse("is not a valid WebAssembly component"))?;
         let linked = self.link(&component).map_err(refuse("imports something that tabwarden does not offer"))?;
         ScriptPre::new(linked).map_err(refuse("does not export `run`, as the world `tabwarden:browser/script` does"))
     }

@@ -121,7 +121,6 @@ impl Session {
     }
 
     /// As [`Self::warm`], and has the tab's process compile the page code. That is more work in all, but less later.
-    #[cfg(feature = "serve")]
     pub(crate) async fn rehearse(&self) -> Result<()> {
         let open = self.open().await?;
         for tab in open.contexts().await?.iter().filter_map(|context| context.active_tab) {
